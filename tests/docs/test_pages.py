@@ -29,8 +29,12 @@ def test_the_reference_names_every_environment_variable():
     assert [name for name in read if f"`{name}" not in reference.page()] == []
 
 
-def test_publishing_explains_every_option_of_the_plugin():
-    assert set(surface.plugin_options()) <= set(manual.spans("docs/publishing.md"))
+def test_the_files_that_the_architecture_names_exist():
+    package = CHECKOUT / "plugins/hardwon"
+    spans = manual.spans("docs/architecture.md")
+    named = [span for span in spans if re.fullmatch(r"[\w/]+\.(py|js)", span)]
+    assert "library.py" in named
+    assert [name for name in named if not (CHECKOUT / name).exists() and not any(package.rglob(name))] == []
 
 
 @pytest.mark.parametrize("page", PAGES)
