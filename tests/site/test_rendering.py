@@ -1,11 +1,12 @@
 """Markdown, addresses and related lessons, without a build."""
 
+import random
 import re
 
 import pytest
 
 from hardwon.lessons.model import Lesson
-from hardwon.site import budget
+from hardwon.site import markdown as renderer
 from hardwon.site.body import excerpt, render_body
 from hardwon.site.catalog import Catalog
 from hardwon.site.links import Links
@@ -22,12 +23,24 @@ def html(markdown):
     ("markdown", "expected"),
     [
         ("in <module>, Vec<T>", "in &lt;module&gt;, Vec&lt;T&gt;"),
-        ("~~no~~", "<s>no</s>"),
+        ("<details>\n**a**\n<!-- b -->", "&lt;details&gt;\n<strong>a</strong>\n&lt;!-- b --&gt;"),
+        ("<https://example.com/a> <me@example.com>", '>https://example.com/a</a> <a href="mailto:me@'),
+        ("```\n<b>&amp;\n```", ">&lt;b&gt;&amp;amp;\n<"),
+        ("~~no~~", "<del>no</del>"),
+        ("a[^n]\n\n[^n]: b", '<li id="fn-n">'),
         ("|a|\n|-:|\n|1|", 'style="text-align:right"'),
         ("- [x] done", 'type="checkbox"'),
         ("> [!CAUTION]\n> Hot", '<div class="admonition danger"><p class="admonition-title">Caution'),
         ('!!! md-header "Hi"\n    Text', '<div class="admonition note">'),
+        ('!!! tip "Hi"\n\n    a\n\n    b\nc', ">Hi</p>\n<p>a</p>\n<p>b</p>\n</div><p>c</p>"),
+        ('!!! tip ""\n\ta', '<div class="admonition tip">\n<p>a</p>'),
+        ("1. a\n\n    ??? tip\n        !!! danger\n            b", "Danger</p>\n<p>b</p>\n</div></div></li>"),
+        ("!!! tip\n    ```\n    !!! a\n      b\n    ```", ">!!! a\n  b\n</code>"),
+        ("a\n\n    !!! Exception in b", ">!!! Exception in b\n</code>"),
+        ("> a\n> > [!TIP]\n> > b\n\n[!c]", "<p>b</p>\n</div></blockquote><p>[!c]</p>"),
         ("## A b\n## A b", 'id="a-b-1"'),
+        ("## A\n## A 1\n## A", 'id="a-2"'),
+        ("[![ok](https://example.com/b.svg)](https://example.com/)", ">ok</a>"),
         ("## 修复", 'id="修复"'),
         ("## \\_\\_config", 'id="config"'),
         ("# Another title", "<h2"),
@@ -126,8 +139,24 @@ def test_related_lessons_are_declared_ones_then_the_nearest():
 
 @pytest.mark.parametrize("piece", ["# <b>\n", "- <b>\n", "*a*<b>", "|<b>|b|\n", "[a](<b>)"])
 def test_a_page_with_too_much_markup_shows_its_source_as_text(monkeypatch, piece):
-    monkeypatch.setattr(budget, "_MAX_BLOCK_TOKENS", 300)
-    monkeypatch.setattr(budget, "_MAX_INLINE_STEPS", 300)
+    monkeypatch.setattr(renderer, "MAX_TAGS", 300)
     few, many = (render_body("|a|b|\n|-|-|\n" + piece * count, "A", str).html for count in (9, 200))
     assert ("too much markup" in few, "too much markup" in many) == (False, True)
     assert many.count("&lt;b&gt;") == 200
+
+
+@pytest.mark.parametrize("nested", [">" * 60 + " a", "".join(f"{'    ' * n}!!! tip\n" for n in range(60))])
+def test_a_page_nested_too_deeply_shows_its_source(nested):
+    assert "too much markup" in html(nested)
+
+
+def test_no_mixture_of_markup_loses_text_or_makes_a_tag_of_it():
+    pieces = [*"<>&*`\n\t-", "\n\n", "    ", "> ", "<b", "<!--", "<?", "</", "!!! tip\n", "[!TIP]", "\ufdd3"]
+    pieces += ["<script>", "<a:b>", "<x@example.com>", " onload=x", "# ", "\n```\n", "\n", "\\"]
+    rng = random.Random(1)
+    for _ in range(1500):
+        text = "".join(rng.choices(pieces, k=rng.randint(1, 10))) + "\nword"
+        shown = html(text)
+        assert "word" in shown, text
+        assert "omitted" not in renderer.to_html(text), text
+        assert not re.search(r"<(?:script|b|details)\b|<[^>]* onload=", shown), text

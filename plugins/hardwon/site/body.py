@@ -1,30 +1,35 @@
 """A lesson's Markdown as HTML in which nothing that the author wrote can act."""
 
 import re
-from collections.abc import Callable, Container, Sequence
+from collections import Counter
+from collections.abc import Callable, Container
 from dataclasses import dataclass
-from html import escape
+from html import escape, unescape
 
 import nh3
-from markdown_it import MarkdownIt
-from markdown_it.renderer import RendererHTML
-from markdown_it.token import Token
-from markdown_it.utils import EnvType, OptionsDict
-from mdit_py_plugins.admon import admon_plugin
-from mdit_py_plugins.anchors.index import slugify, unique_slug
-from mdit_py_plugins.gfm import gfm_plugin
 
 from hardwon.lessons.body import outline
 from hardwon.lessons.excerpts import is_example, mixes_in_fixture
 from hardwon.lessons.model import Report
-from hardwon.site.budget import TooMuchMarkupError, budget_plugin
 from hardwon.site.fences import render_fence
 from hardwon.site.links import is_remote
+from hardwon.site.markdown import TooMuchMarkupError, to_html
 from hardwon.site.marks import Marks
 
-_CALLOUTS = {"important": "info", "caution": "danger", "error": "danger", "hint": "tip"} | {
-    kind: kind for kind in ("info", "tip", "success", "question", "warning", "failure", "danger", "example")
-}
+Resolve = Callable[[str], str | None]
+
+# Noncharacters, which carry what the outline knows of a line through the renderer.
+_EXAMPLE, _FIXTURE_EXAMPLE, _FOLD_START, _FOLD_END = "\ufdd1", "\ufdd2", "\ufdd3", "\ufdd4"
+_SIGNALS = re.compile("[\ufdd1-\ufdd4]")
+_CAPTIONS = {_EXAMPLE: "Example", _FIXTURE_EXAMPLE: "Example, for an empty folder"}
+
+_CODE = re.compile(
+    r'<pre><code(?: class="language-([^"]*)")?(?: data-meta="([^"]*)")?>([^<]*)</code></pre>\n'
+)
+_LINK = re.compile(r'<a href="([^"]*)"([^>]*)>(?:<img src="(?i:https?:|//)[^"]*" alt="([^"]*)"[^>]*>)?')
+_IMAGE = re.compile(r'<img src="([^"]*)" alt="([^"]*)"[^>]*>')
+_HEADING = re.compile(r"<h([1-6])>(.*?)</h\1>\n", re.DOTALL)
+_TAG = re.compile("<[^>]*>")
 
 _UNFORMATTED = "<p>This lesson has too much markup to be formatted, so here is its source.</p>"
 _FOLD = (
@@ -48,64 +53,11 @@ class Body:
     relative_links: list[str]
 
 
-class _Renderer(RendererHTML):
-    """markdown-it calls the method that is named after a token's type."""
-
-    def fence(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        block = tokens[idx]
-        return render_fence(block.info, block.content, env["examples"].get((block.map or [-1])[0], ""))
-
-    code_block = fence
-
-    def link_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        link = tokens[idx]
-        url = _url(str(link.attrs["href"]), env)
-        if url is None:
-            link.attrs = {"class": "hw-dead", "title": "This link leads to nothing on this site"}
-        else:
-            link.attrs["href"] = url
-        return self.renderToken(tokens, idx, options, env)
-
-    def image(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        source = str(tokens[idx].attrs["src"])
-        alt = escape(_text_of(tokens[idx]))
-        if is_remote(source):
-            # Showing it would tell another host who reads this lesson.
-            if idx and tokens[idx - 1].type == "link_open":
-                return alt or "image"
-            return f'<a class="hw-image" href="{escape(source)}">Image: {alt or escape(source)}</a>'
-        url = source if source.startswith("data:image/") else _url(source, env)
-        if url is None:
-            return f'<span class="hw-dead">Missing image: {alt or escape(source)}</span>'
-        return f'<img src="{escape(url)}" alt="{alt}" loading="lazy">'
-
-    def admonition_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        meta = tokens[idx].meta
-        kind = str(meta.get("tag") or meta.get("kind")).lower()
-        return f'<div class="admonition {_CALLOUTS.get(kind, "note")}">'
-
-    alert_open = admonition_open
-
-    def alert_title_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return '<p class="admonition-title">'
-
-    def table_open(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return '<div class="hw-scroll" tabindex="0"><table class="hw-table">'
-
-    def table_close(self, tokens: Sequence[Token], idx: int, options: OptionsDict, env: EnvType) -> str:
-        return "</table></div>"
-
-
-_MARKDOWN = MarkdownIt("commonmark", {"html": False}, renderer_cls=_Renderer)
-_MARKDOWN.use(gfm_plugin).use(admon_plugin).use(budget_plugin)
-# The plugin's own rule would let an author choose any class.
-_MARKDOWN.add_render_rule("admonition_open", _Renderer.admonition_open)
-
 _CLEANER = nh3.Cleaner(
     tags=nh3.ALLOWED_TAGS | {"button", "input", "section"},
     attributes={
         "*": {"class", "id", "title", "tabindex"},
-        "a": {"href", "aria-hidden"},
+        "a": {"href", "aria-hidden", "aria-label"},
         "button": {"type", "aria-label"},
         "img": {"src", "alt", "loading"},
         "input": {"type", "checked", "disabled"},
@@ -120,53 +72,104 @@ _CLEANER = nh3.Cleaner(
 )
 
 
-def render_body(
-    markdown: str, title: str, resolve: Callable[[str], str | None], declared: Container[str] = ()
-) -> Body:
+def render_body(markdown: str, title: str, resolve: Resolve, declared: Container[str] = ()) -> Body:
     """`resolve` gives the URL for a relative link, or None if the site has nothing there."""
-    found, marks, lines = outline(markdown, 0, Report("")), Marks(declared), markdown.split("\n")
-    fixture = mixes_in_fixture(found.blocks)
-    examples = {
-        block.line: "Example, for an empty folder" if fixture and block.role else "Example"
-        for block in found.blocks
-        if block.section != "reproduction" and is_example(block, fixture)
-    }
-    env: EnvType = {"resolve": resolve, "asked": [], "examples": examples}
-    # A reproduction's values are its own, so the reader's stay out of it.
-    folded = next((range(head.end, end) for head, end in found.spans.get("reproduction", ())), range(0))
-    before, inside, after = (
-        "".join(line + "\n" for line in part)
-        for part in (lines[: folded.start], lines[folded.start : folded.stop], lines[folded.stop :])
-    )
+    marks = Marks(declared)
     try:
-        tokens = _MARKDOWN.parse((marks.tokenised(before) + inside + marks.tokenised(after))[:-1], env)
+        html = to_html(_signalled(markdown, marks))
     except TooMuchMarkupError:
         return Body(_UNFORMATTED + render_fence("", markdown), [], [])
-    _fold(tokens, folded)
-    if tokens and tokens[0].tag == "h1" and _words(_text_of(tokens[1])) == _words(title):
-        del tokens[:3]
-    headings = _anchor_headings(tokens)
-    html = _CLEANER.clean(_MARKDOWN.renderer.render(tokens, _MARKDOWN.options, env))
+    first = _HEADING.match(html)
+    if first and first[1] == "1" and _words(_text_of(first[2])) == _words(title):
+        html = html[first.end() :]
+    html, headings = _with_anchors(html)
+    html, relative_links = _with_addresses(html, resolve)
+    for plain, dressed in (
+        (f"<p>{_FOLD_START}</p>\n", _FOLD),
+        (f"<p>{_FOLD_END}</p>\n", "</details>"),
+        ("<table>", '<div class="hw-scroll" tabindex="0"><table class="hw-table">'),
+        ("</table>", "</table></div>"),
+        ("<li><input ", '<li class="task-list-item"><input '),
+    ):
+        html = html.replace(plain, dressed)
+    html = _CLEANER.clean(_SIGNALS.sub("", _CODE.sub(_code_block, html)))
     headings = [
         Heading(one.level, marks.text(one.anchor, "{name}"), marks.text(one.text)) for one in headings
     ]
-    return Body(marks.html(html), headings, env["asked"])
+    return Body(marks.html(html), headings, relative_links)
 
 
-def _fold(tokens: list[Token], lines: range) -> None:
-    starts = [(at, token.map[0]) for at, token in enumerate(tokens) if token.map and not token.level]
-    if inside := [at for at, line in starts if line in lines]:
-        end = next((at for at, _ in starts if at > inside[-1]), len(tokens))
-        tokens.insert(end, Token("html_block", "", 0, content="</details>"))
-        tokens.insert(inside[0], Token("html_block", "", 0, content=_FOLD))
+def _signalled(markdown: str, marks: Marks) -> str:
+    """With a token for each value, and signals on the examples and around the reproduction."""
+    found, lines = outline(markdown, 0, Report("")), _SIGNALS.sub("", markdown).split("\n")
+    fixture = mixes_in_fixture(found.blocks)
+    for block in found.blocks:
+        if block.section != "reproduction" and is_example(block, fixture):
+            lines[block.line] += " " + (_FIXTURE_EXAMPLE if fixture and block.role else _EXAMPLE)
+    for heading, end in found.spans.get("reproduction", ())[:1]:
+        before, inside, after = map("\n".join, (lines[: heading.end], lines[heading.end : end], lines[end:]))
+        # A reproduction's values are its own, so the reader's stay out of it.
+        return "\n\n".join((marks.tokenised(before), _FOLD_START, inside, _FOLD_END, marks.tokenised(after)))
+    return marks.tokenised("\n".join(lines))
 
 
-def _url(href: str, env: EnvType) -> str | None:
-    if is_remote(href) or href.startswith(("#", "/")):
-        return href
-    env["asked"].append(href)
-    url: str | None = env["resolve"](href)
-    return url
+def _code_block(block: re.Match[str]) -> str:
+    language, rest, code = map(unescape, block.groups(""))
+    return render_fence(_SIGNALS.sub("", f"{language} {rest}"), code, _CAPTIONS.get(rest[-1:], ""))
+
+
+def _with_addresses(html: str, resolve: Resolve) -> tuple[str, list[str]]:
+    """Also gives what `resolve` was asked."""
+    asked: list[str] = []
+
+    def url_of(written: str) -> str | None:
+        href = unescape(written)
+        if is_remote(href) or href.startswith(("#", "/")):
+            return href
+        # The renderer has emptied an address that could run something.
+        if not href:
+            return None
+        asked.append(href)
+        return resolve(href)
+
+    def link(found: re.Match[str]) -> str:
+        href, rest, remote_image = found.groups()
+        text = "" if remote_image is None else remote_image or "image"
+        if (url := url_of(href)) is None:
+            return f'<a class="hw-dead" title="This link leads to nothing on this site">{text}'
+        return f'<a href="{escape(url)}"{rest}>{text}'
+
+    def image(found: re.Match[str]) -> str:
+        source, alt = found.groups()
+        if is_remote(source):
+            # Showing it would tell another host who reads this lesson.
+            return f'<a class="hw-image" href="{source}">Image: {alt or source}</a>'
+        url = unescape(source) if source.startswith("data:image/") else url_of(source)
+        if url is None:
+            return f'<span class="hw-dead">Missing image: {alt or source}</span>'
+        return f'<img src="{escape(url)}" alt="{alt}" loading="lazy">'
+
+    return _IMAGE.sub(image, _LINK.sub(link, html)), asked
+
+
+def _with_anchors(html: str) -> tuple[str, list[Heading]]:
+    headings: list[Heading] = []
+    uses: Counter[str] = Counter()
+
+    def anchored(found: re.Match[str]) -> str:
+        level, text = max(2, int(found[1])), _text_of(found[2])
+        # The theme's own ids start with underscores.
+        anchor = slug = re.sub(r"[^\w-]", "", text.lower().replace(" ", "-")).lstrip("_") or "section"
+        while uses[anchor]:
+            anchor = f"{slug}-{uses[slug]}"
+            uses[slug] += 1
+        uses[anchor] = 1
+        if text.strip():
+            headings.append(Heading(level, anchor, text))
+        permalink = f'<a class="headerlink" href="#{anchor}" aria-hidden="true" tabindex="-1">#</a>'
+        return f'<h{level} id="{anchor}">{found[2]}{permalink}</h{level}>\n'
+
+    return _HEADING.sub(anchored, html), headings
 
 
 def excerpt(markdown: str, length: int = 180) -> str:
@@ -178,29 +181,8 @@ def excerpt(markdown: str, length: int = 180) -> str:
     return text if len(text) <= length else text[: length - 1].rstrip() + "…"
 
 
-def _anchor_headings(tokens: list[Token]) -> list[Heading]:
-    headings = []
-    taken: set[str] = set()
-    suffixes: dict[str, int] = {}
-    for index, token in enumerate(tokens):
-        if token.type != "heading_open":
-            continue
-        inline, close = tokens[index + 1 : index + 3]
-        if token.tag == "h1":
-            token.tag = close.tag = "h2"
-        text = _text_of(inline)
-        # The theme's own ids start with underscores.
-        anchor = unique_slug(slugify(text).lstrip("_") or "section", taken, suffixes)
-        token.attrs["id"] = anchor
-        permalink = f'<a class="headerlink" href="#{anchor}" aria-hidden="true" tabindex="-1">#</a>'
-        inline.children = [*(inline.children or ()), Token("html_inline", "", 0, content=permalink)]
-        if text.strip():
-            headings.append(Heading(int(token.tag[1]), anchor, text))
-    return headings
-
-
-def _text_of(inline: Token) -> str:
-    return "".join(child.content for child in inline.children or ())
+def _text_of(html: str) -> str:
+    return unescape(_TAG.sub("", _IMAGE.sub(r"\2", html))).replace("\n", "")
 
 
 def _words(text: str) -> list[str]:

@@ -35,7 +35,7 @@ from hardwon.site.named_pages import at_headings
 from hardwon.site.pages import describe
 from hardwon.site.urls import Urls
 
-_LIBRARIES = ("jinja2", "markdown-it-py", "markupsafe", "mdit-py-plugins", "nh3", "pygments", "pyyaml")
+_LIBRARIES = ("jinja2", "markdown-it-py", "markupsafe", "multimark", "nh3", "pygments", "pyyaml")
 
 
 class Packed(NamedTuple):
