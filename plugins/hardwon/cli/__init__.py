@@ -3,28 +3,28 @@
 import os
 import sys
 
-#: The headings of the help, each with its commands as "module:function" under hardwon.cli.
+#: The headings of the help, each with its commands as "module:function" under hardwon.cli.commands.
 SECTIONS = {
     "Start here": {
-        "search": "start:search",
-        "add": "start:add",
-        "init": "start:init",
-        "setup": "start:setup",
+        "search": "search:search",
+        "add": "add:add",
+        "init": "init:init",
+        "setup": "setup:setup",
     },
     "Find lessons": {
         "show": "find:show",
-        "list": "find:list_lessons",
-        "run": "find:run",
+        "list": "listing:list_lessons",
+        "run": "run:run",
         "preflight": "find:preflight",
-        "subscribe": "find:subscribe",
+        "subscribe": "subscribe:subscribe",
     },
     "Keep a knowledge base": {
-        "share": "keep:share",
-        "check": "keep:check",
-        "prove": "keep:prove",
-        "approve": "keep:approve",
-        "import": "keep:import_lessons",
-        "eval": "keep:evaluate",
+        "share": "share:share",
+        "check": "check:check",
+        "prove": "prove:prove",
+        "approve": "prove:approve",
+        "import": "importing:import_lessons",
+        "eval": "evaluate:evaluate",
     },
     "Correct and curate": {
         "revise": "curate:revise",
@@ -38,9 +38,9 @@ SECTIONS = {
         "decay": "curate:decay",
     },
     "Connect other programs": {
-        "mcp": "connect:mcp",
+        "mcp": "mcp:mcp",
         "hook": "connect:hook",
-        "ci": "connect:ci",
+        "ci": "ci:ci",
         "shell": "connect:shell",
         "completion": "connect:completion",
     },

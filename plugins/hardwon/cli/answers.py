@@ -1,11 +1,12 @@
-"""An answer as a terminal shows it."""
+"""A search, whether or not click has read its options, and its answer as a terminal shows it."""
 
 import os
 import shlex
 import sys
 from collections.abc import Sequence
-from typing import TextIO
+from typing import Any, TextIO
 
+from hardwon.cli.inputs import has_several_lines, open_sources, piped_logs, read_text
 from hardwon.cli.output import echo, print_json, styled
 from hardwon.display import outline
 from hardwon.display.blocks import Block, blocks_of, first_step
@@ -20,6 +21,26 @@ MAX_LOG_LINE = 400
 _WORTH_A_LOOK = 0.2
 _COLOURS = {"code": "cyan", "placeholder": "yellow", "added": "green", "removed": "red"}
 _INDENT = "  "
+
+
+def answer_query(
+    words: Sequence[str], sources: Sequence[str], as_json: bool, explain: bool = False, **options: Any
+) -> int:
+    """`options` are the limit and the filters. Gives the exit code."""
+    library, text = open_sources(sources), " ".join(words)
+    if text == "-":
+        logs = piped_logs()
+        answers = [(log.file, library.diagnose(log.data, **options)) for log in logs]
+        is_log = bool(logs[0].file) or has_several_lines(logs[0].data)
+    else:
+        answers, is_log = [("", library.search(read_text(text), **options))], "\n" in text.strip()
+    code = print_answers(answers, as_json, explain, is_log)
+    # This form of the test says no to a text that is too long to be a name.
+    if text != "-" and os.path.isfile(text):  # noqa: PTH113
+        command = f"hardwon search - < {shlex.quote(text)}"
+        remark = f"\n{text} is a file, and only its name was searched. For its content: {command}"
+        echo(styled(remark, "yellow"), err=True)
+    return code
 
 
 def print_answers(answers: Sequence[tuple[str, Answer]], as_json: bool, explain: bool, is_log: bool) -> int:

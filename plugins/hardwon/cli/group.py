@@ -38,7 +38,7 @@ class Commands(click.Group):
         if cmd_name not in COMMANDS:
             return None
         module, function = COMMANDS[cmd_name].split(":")
-        command: click.Command = getattr(import_module(f"hardwon.cli.{module}"), function)
+        command: click.Command = getattr(import_module(f"hardwon.cli.commands.{module}"), function)
         return command
 
     def resolve_command(

@@ -13,6 +13,7 @@ import click
 from hardwon import places
 from hardwon.cli.inputs import piped_logs, read_text, text_of
 from hardwon.cli.lookup import as_id, lesson_named
+from hardwon.cli.options import Sources
 from hardwon.cli.output import print_json, print_warning, print_warnings
 from hardwon.curate.notebook.alterations import LOG_LINE, alterations
 from hardwon.curate.notebook.notebook import Notebook, Recorded
@@ -29,15 +30,15 @@ from hardwon.text.terminal import plain
 _LAST_SECONDS = 24 * 60 * 60
 
 
-def open_notebook(sources: tuple[str, ...]) -> Notebook:
+def open_notebook(sources: Sources) -> Notebook:
     return Notebook(places.writable_folder(sources), print_warning)
 
 
-def own_notebooks(sources: tuple[str, ...]) -> list[Notebook]:
+def own_notebooks(sources: Sources) -> list[Notebook]:
     return [Notebook(root, print_warning) for root in places.writable_folders(sources)]
 
 
-def notebook_with(name: str, sources: tuple[str, ...]) -> tuple[Notebook, str]:
+def notebook_with(name: str, sources: Sources) -> tuple[Notebook, str]:
     """The first of one's own notebooks that holds the lesson, and its full id."""
     for notebook in own_notebooks(sources):
         with suppress(UnknownLessonError):
@@ -72,7 +73,7 @@ def remember_last(notebook: Notebook, recorded: Recorded) -> None:
     write_file(_last_file(notebook), b"" if recorded.recurrence else recorded.id.encode())
 
 
-def chosen(id: str | None, last: bool, sources: tuple[str, ...]) -> tuple[Notebook, str]:
+def chosen(id: str | None, last: bool, sources: Sources) -> tuple[Notebook, str]:
     if last == (id is not None):
         raise HardwonError("Give either a lesson's id or --last.")
     if id is not None:
@@ -89,7 +90,7 @@ def chosen(id: str | None, last: bool, sources: tuple[str, ...]) -> tuple[Notebo
     return notebook, own
 
 
-def advise_on_gaps(notebook: Notebook, recorded: Recorded, sources: tuple[str, ...]) -> None:
+def advise_on_gaps(notebook: Notebook, recorded: Recorded, sources: Sources) -> None:
     """A team's CI runs `check --strict`, which wants every section."""
     if recorded.recurrence or notebook.root == places.notebook_folder():
         return

@@ -44,7 +44,7 @@ def _plain_search(rest: list[str]) -> tuple[list[str], list[str], bool] | None:
 
 
 def _search(words: list[str], sources: list[str], as_json: bool) -> int:
-    from hardwon.cli.handlers.search import answer_query
+    from hardwon.cli.answers import answer_query
     from hardwon.cli.output import print_error
 
     try:

@@ -3,7 +3,7 @@ from click.testing import CliRunner
 
 from action_runner import Outcome
 from github import TOKEN, stand_in
-from hardwon.cli.connect import ci as command
+from hardwon.cli.commands.ci import ci as command
 from libraries import LESSONS, folder_of
 
 

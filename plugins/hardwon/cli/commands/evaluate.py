@@ -7,6 +7,7 @@ from typing import Any
 import click
 
 from hardwon.cli.inputs import open_sources
+from hardwon.cli.options import Sources, json_option, source_option
 from hardwon.cli.output import print_json, styled
 from hardwon.curate.evaluation.cases import read_cases
 from hardwon.curate.evaluation.chat import Chat
@@ -19,7 +20,19 @@ from hardwon.text.terminal import is_terminal, plain
 _RATE = "lesson_hit_rate"
 
 
-def handle(
+@click.command("eval")
+@click.argument("queries", type=click.Path(path_type=Path))
+@click.option("--misses", is_flag=True, help="List the queries that search got wrong.")
+@click.option("--min", "minimums", multiple=True, metavar="FIGURE=N", help="Exit with 1 below N. Repeatable.")
+@click.option("--max", "maximums", multiple=True, metavar="FIGURE=N", help="Exit with 1 above N. Repeatable.")
+@click.option("--recitation", is_flag=True, help="Also ask a model, and measure lesson_hit_rate.")
+@click.option("--endpoint", metavar="URL", help="An OpenAI-compatible API. Its key goes in HARDWON_API_KEY.")
+@click.option("--model", metavar="NAME", help="The model to ask.")
+@click.option("--max-tokens", type=click.IntRange(1), metavar="N", help="The longest answer to ask for.")
+@click.option("--temperature", type=click.FloatRange(0, 2), default=0, metavar="N", help="0 unless given.")
+@json_option
+@source_option
+def evaluate(
     queries: Path,
     misses: bool,
     minimums: tuple[str, ...],
@@ -30,8 +43,20 @@ def handle(
     max_tokens: int | None,
     temperature: float,
     as_json: bool,
-    sources: tuple[str, ...],
+    sources: Sources,
 ) -> None:
+    """Measure how well search finds your lessons.
+
+    \b
+    QUERIES is JSON Lines, with an empty list where no lesson should match:
+      {"query": "pip will not install", "relevant": ["externally-managed"]}
+
+    \b
+    Examples:
+      hardwon eval queries.jsonl --source lessons --misses
+      hardwon eval queries.jsonl --min top1=0.8 --max false_match=0.1
+      hardwon eval queries.jsonl --recitation --endpoint http://localhost:8080/v1 --model NAME
+    """
     if not recitation == bool(endpoint) == bool(model):
         raise HardwonError("--recitation, --endpoint URL and --model NAME go together. Give all three.")
     chat = Chat(endpoint, model, max_tokens, temperature) if endpoint and model else None

@@ -50,7 +50,8 @@ def completed(given: dict[str, Any], failure: str | None, sources: Sequence[str]
         if given[name] or (given["recipe"] and name not in ("title", "fix")):
             continue
         if asks and name == "fix" and episode and episode.steps:
-            given[name] = _answer(f"{question} (Enter: the commands above)", _fenced_steps(episode), False)
+            steps = fenced("\n".join(episode.steps), "sh")
+            given[name] = _answer(f"{question} (Enter: the commands above)", steps, show_default=False)
         elif asks:
             given[name] = _answer(question, defaults.get(name, ""))
         elif name in defaults:
@@ -59,10 +60,6 @@ def completed(given: dict[str, Any], failure: str | None, sources: Sequence[str]
         if given[name] is None:
             raise click.UsageError(f"Missing option {option}. In a terminal, `hardwon add` asks for it.")
     return episode
-
-
-def _fenced_steps(episode: Episode) -> str:
-    return fenced("\n".join(episode.steps), "sh")
 
 
 def show_match(episode: Episode, root: Path, id: str) -> None:

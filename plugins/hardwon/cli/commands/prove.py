@@ -1,4 +1,4 @@
-"""`hardwon prove`: run the reproductions, and report the verdicts."""
+"""`hardwon prove` and `hardwon approve`, which give a lesson its evidence."""
 
 import os
 import sys
@@ -8,14 +8,17 @@ from pathlib import Path
 
 import click
 
-from hardwon.cli.handlers.check import annotation
+from hardwon.cli import completers
+from hardwon.cli.commands.check import annotation
 from hardwon.cli.lookup import folder_with, named
+from hardwon.cli.options import Sources, json_option, source_option
 from hardwon.cli.output import print_json, styled
-from hardwon.curate.proving.history import changed_files
+from hardwon.curate.proving.history import changed_files, git_line
 from hardwon.curate.proving.prove import Prover
 from hardwon.curate.proving.reproduction import Reproducer, Status, Verdict, has_reproduction
 from hardwon.curate.proving.sandbox import Bubblewrap, NoSandboxError, Unsandboxed
 from hardwon.errors import HardwonError
+from hardwon.lessons import proofs
 from hardwon.lessons.files import lesson_id
 from hardwon.lessons.model import Lesson, Problem
 from hardwon.text.redact import redact
@@ -30,9 +33,29 @@ _COLOURS: dict[Status, str] = {
 }
 
 
-def handle(
+@click.command()
+@click.argument("ids", metavar="[ID]...", nargs=-1, shell_complete=completers.own_lessons)
+@source_option
+@click.option("--check", is_flag=True, help="Write nothing. For CI.")
+@click.option("--changed", metavar="REV", help="Only lessons changed since this branch left REV.")
+@click.option("--fetch", is_flag=True, help="Download the pinned `packages` that are not in the cache yet.")
+@click.option("--require-all", is_flag=True, help="Fail if a reproduction lacks a tool that it needs.")
+@click.option(
+    "--jobs", "-j", type=click.IntRange(1), metavar="N", help="Lessons at once. Default: one a core."
+)
+@click.option(
+    "--timeout",
+    type=click.FloatRange(0, min_open=True),
+    default=30,
+    metavar="SECONDS",
+    help="For each of a lesson's two runs. Default: 30.",
+)
+@click.option("--unsandboxed", is_flag=True, help="Run without bubblewrap, with your rights and network.")
+@click.option("--annotate", is_flag=True, help="Also print failures as GitHub annotations.")
+@json_option
+def prove(
     ids: tuple[str, ...],
-    sources: tuple[str, ...],
+    sources: Sources,
     check: bool,
     changed: str | None,
     fetch: bool,
@@ -43,25 +66,31 @@ def handle(
     annotate: bool,
     as_json: bool,
 ) -> None:
+    """Run lessons' reproductions in a sandbox, and record the proofs that they earn.
+
+    A lesson passes if its command fails with one of its errors, its verification passes after the
+    fix and not before, and a search for the output finds it first. Exits with 1 if one fails.
+
+    \b
+    Examples:
+      hardwon prove python/externally-managed
+      hardwon prove --check --changed origin/main
+    """
     root, folder = folder_with(ids, sources)
     lessons, broken = named(root, folder, ids)
     if changed is not None:
         files = changed_files(root, changed)
         lessons = [lesson for lesson in lessons if lesson.file in files]
         broken = [problem for problem in broken if problem.path in files]
-    reproducer = (
-        Reproducer(_place(unsandboxed), timeout, fetch) if any(map(has_reproduction, lessons)) else None
-    )
-    prover = Prover(root, reproducer)
+    any_to_run = any(map(has_reproduction, lessons))
+    prover = Prover(root, Reproducer(_place(unsandboxed), timeout, fetch) if any_to_run else None)
     verdicts = {problem.path: Verdict("failed", problem.message, problem.line) for problem in broken}
     judged = with_progress(prover.judge(lessons, jobs or _cores()), len(lessons), "Proving", least=1)
     try:
         verdicts.update(zip((lesson.file for lesson in lessons), judged, strict=True))
     finally:
         # Only now, as each write would have the folder indexed again. Ctrl-C keeps what was proved.
-        recorded = (
-            {} if check else _record(prover, [one for one in lessons if one.file in verdicts], verdicts)
-        )
+        recorded = {} if check else _record(prover, lessons, verdicts)
     failing = {"failed", "not-run"} if require_all else {"failed"}
     counts = Counter(verdict.status for verdict in verdicts.values())
     rows = []
@@ -104,7 +133,7 @@ def _cores() -> int:
 def _record(prover: Prover, lessons: list[Lesson], verdicts: dict[str, Verdict]) -> dict[str, list[str]]:
     """A file that cannot be written fails its own lesson and no other."""
     recorded = {}
-    for lesson in lessons:
+    for lesson in [one for one in lessons if one.file in verdicts]:
         try:
             recorded[lesson.file] = prover.record(lesson, verdicts[lesson.file])
         except HardwonError as error:
@@ -133,3 +162,29 @@ def _print(root: Path, file: str, verdict: Verdict, recorded: list[str]) -> None
 def _inert(text: str) -> str:
     """One line, which a CI runner will not take for a command."""
     return plain(text).replace("\n", " ").replace("##[", "## [")
+
+
+@click.command()
+@click.argument("id", shell_complete=completers.own_lessons)
+@click.option("--by", metavar="NAME", envvar="HARDWON_AUTHOR", help="Who approves. Default: git's user.name.")
+@source_option
+def approve(id: str, by: str | None, sources: Sources) -> None:
+    """Approve a lesson's fix as a maintainer (E3), and publish it if it is a draft.
+
+    The approval is void once the fix changes.
+
+    \b
+    Example:
+      hardwon approve python/externally-managed --by @maintainer
+    """
+    root, folder = folder_with([id], sources)
+    lessons, broken = named(root, folder, [id])
+    if broken:
+        raise HardwonError(f"{broken[0]}. Mend it, then approve the lesson.")
+    (lesson,) = lessons
+    if by is None:
+        by = git_line(root, "config", "user.name")
+    if not proofs.approve(root, lesson, by):
+        click.echo(plain(f"{lesson.id} already has this approval."))
+    else:
+        click.echo(plain(f"Approved {'and published ' if lesson.status == 'draft' else ''}{lesson.id} (E3)."))

@@ -1,4 +1,4 @@
-"""`hardwon search --last`: explain the command that failed last in the user's shell."""
+"""`hardwon search`, whose --last explains the command that failed last in the user's shell."""
 
 import sys
 from collections.abc import Sequence
@@ -6,8 +6,9 @@ from typing import Any
 
 import click
 
-from hardwon.cli.answers import print_answers
+from hardwon.cli.answers import answer_query, print_answers
 from hardwon.cli.inputs import open_sources
+from hardwon.cli.options import Sources, domain_option, evidence_option, json_option, source_option
 from hardwon.cli.output import echo, print_warning, styled
 from hardwon.delivery.shell import session
 from hardwon.delivery.shell.screen import output_on_screen
@@ -21,7 +22,36 @@ from hardwon.text.terminal import is_terminal, plain
 _INTERRUPTED = 130
 
 
-def explain_last(sources: Sequence[str], as_json: bool, explain: bool, **options: Any) -> int:
+@click.command()
+@click.argument("text", nargs=-1, metavar="TEXT...")
+@click.option("--last", is_flag=True, help="Explain the command that failed last. See `hardwon shell`.")
+@click.option("--limit", "-n", default=5, show_default=True, help="The most lessons to give.")
+@domain_option
+@evidence_option
+@click.option("--model", "-m", help="Only lessons for this model or for all models.")
+@click.option("--explain", is_flag=True, help="Show why each lesson ranks where it does.")
+@json_option
+@source_option
+def search(text: tuple[str, ...], last: bool, as_json: bool, sources: Sources, **options: Any) -> None:
+    """Find the lesson for an error, a whole log or a few words.
+
+    TEXT may be - to read standard input, which may be gzip, bzip2, xz or a ZIP of logs.
+    Exits with 1 if no lesson matches.
+
+    \b
+    Examples:
+      hardwon search "error: externally-managed-environment"
+      npm test 2>&1 | hardwon search -
+      hardwon search --last
+    """
+    if last == bool(text):
+        raise click.UsageError("Give TEXT or --last, not both." if last else "Missing argument 'TEXT...'.")
+    if last:
+        raise SystemExit(_explain_last(sources, as_json, **options))
+    raise SystemExit(answer_query(text, sources, as_json, **options))
+
+
+def _explain_last(sources: Sequence[str], as_json: bool, explain: bool, **options: Any) -> int:
     """`options` are the limit and the filters. Gives the exit code."""
     failed, library = session.last_failed(), open_sources(sources)
     if failed.is_rerun:
@@ -60,8 +90,3 @@ def _may_run_again(failed: session.Failed, library: Library) -> bool:
     except click.Abort:
         echo("", err=True)
         return False
-
-
-def note_passed() -> None:
-    for folder, command in session.read_passed(sys.stdin.buffer):
-        Watcher(folder).passed(command)

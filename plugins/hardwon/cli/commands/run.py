@@ -10,6 +10,7 @@ import click
 from hardwon import places
 from hardwon.cli.answers import NO_LESSON, AnswerView
 from hardwon.cli.inputs import has_several_lines, open_sources
+from hardwon.cli.options import Sources, source_option
 from hardwon.cli.output import styled
 from hardwon.delivery.run import process
 from hardwon.errors import HardwonError
@@ -20,7 +21,19 @@ from hardwon.text.terminal import plain
 TIMEOUT = 3
 
 
-def handle(command: tuple[str, ...], sources: tuple[str, ...]) -> None:
+@click.command(context_settings={"allow_interspersed_args": False})
+@click.argument("command", nargs=-1, required=True, type=click.UNPROCESSED)
+@source_option
+def run(command: tuple[str, ...], sources: Sources) -> None:
+    """Run a command unchanged, and show the lesson if it fails.
+
+    Its input, output, signals and exit code are passed on. The lesson goes to standard error.
+
+    \b
+    Examples:
+      hardwon run -- npm test
+      hardwon run --source team/lessons -- sh -c "make && make check"
+    """
     outcome = process.run(command)
     # Nothing that goes wrong from here on, Ctrl-C included, may change the exit code.
     with suppress(BaseException):
@@ -37,7 +50,7 @@ def handle(command: tuple[str, ...], sources: tuple[str, ...]) -> None:
     process.exit_as(outcome.code)
 
 
-def _notice_fix(command: str, sources: tuple[str, ...]) -> None:
+def _notice_fix(command: str, sources: Sources) -> None:
     fixed = Watcher(".").passed(command)
     if fixed and not open_sources(sources, TIMEOUT).diagnose(fixed.excerpt, 1).results:
         lead = styled("hardwon: this failed with no lesson, and now passes.", bold=True)
@@ -45,7 +58,7 @@ def _notice_fix(command: str, sources: tuple[str, ...]) -> None:
         click.echo(f"\n{lead}\n  {plain(fixed.line)}\nRecord the fix with `{' '.join(words)}`.", err=True)
 
 
-def _advice(command: str, outcome: process.Outcome, sources: tuple[str, ...]) -> str:
+def _advice(command: str, outcome: process.Outcome, sources: Sources) -> str:
     # As a shell reports death by a signal.
     code = outcome.code if outcome.code > 0 else 128 - outcome.code
     output = outcome.output.read()
@@ -63,7 +76,7 @@ def _advice(command: str, outcome: process.Outcome, sources: tuple[str, ...]) ->
     return "\n\n".join(filter(None, parts))
 
 
-def _add_command(command: str, output: bytes, code: int, sources: tuple[str, ...]) -> str:
+def _add_command(command: str, output: bytes, code: int, sources: Sources) -> str:
     from hardwon.history.commands import as_kept
     from hardwon.history.proposal import title_for, verification_for
     from hardwon.lessons.text import error_signature
@@ -83,7 +96,7 @@ def _add_command(command: str, output: bytes, code: int, sources: tuple[str, ...
     return " ".join(["hardwon add", *(f"{name} {_quoted(value)}" for name, value in options.items())])
 
 
-def _where(sources: tuple[str, ...]) -> dict[str, str]:
+def _where(sources: Sources) -> dict[str, str]:
     with suppress(HardwonError):
         return {"--source": plain(str(places.writable_folder(sources)))} if sources else {}
     return {}

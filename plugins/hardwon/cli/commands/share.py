@@ -7,8 +7,10 @@ from pathlib import Path
 import click
 
 from hardwon import places
+from hardwon.cli import completers
 from hardwon.cli.lookup import as_id
 from hardwon.cli.notebooks import own_notebooks
+from hardwon.cli.options import Sources, json_option, source_option
 from hardwon.cli.output import echo, print_json, print_warning, print_warnings, styled
 from hardwon.curate.notebook.notebook import Notebook
 from hardwon.curate.sharing import branch, contribution, ledger
@@ -23,9 +25,25 @@ from hardwon.sources.clone import Clone
 from hardwon.text.terminal import is_terminal, plain
 
 
-def handle(
-    id: str, to: str | None, yes: bool, dry_run: bool, as_json: bool, sources: tuple[str, ...]
-) -> None:
+@click.command()
+@click.argument("id", shell_complete=completers.lessons)
+@click.option(
+    "--to", metavar="GIT_URL", help="The team's repository. Default: the one that you subscribe to."
+)
+@click.option("--yes", "-y", is_flag=True, help="Push without asking.")
+@click.option("--dry-run", is_flag=True, help="Show and check it, and push nothing.")
+@json_option
+@source_option
+def share(id: str, to: str | None, yes: bool, dry_run: bool, as_json: bool, sources: Sources) -> None:
+    """Send a lesson of yours, or your outcome of a team's lesson, to the team's git repository.
+
+    It shows the redacted text, checks it and asks. Then it pushes one signed-off commit on a new branch,
+    and prints the address that opens the pull request. Exits with 1 if you say no.
+
+    \b
+    Example:
+      hardwon share port-8080-is-taken
+    """
     notebooks, may_prompt = own_notebooks(sources), is_terminal(sys.stdin)
     own = _file_in([notebook.root for notebook in notebooks], id)
     clone, person = _repository(to, None if own else id), branch.committer()

@@ -21,7 +21,28 @@ _SETUP = ".github/actions/setup-hardwon/action.yml"
 _NO_SOURCE = 'HARDWON_INSTALL_SOURCE: ""'
 
 
-def handle(folder: Path, name: str, url: str, install_source: str | None, contact: str | None) -> None:
+@click.command()
+@click.argument("folder", metavar="DIR", type=click.Path(file_okay=False, path_type=Path))
+@click.option("--name", default="Our lessons", show_default=True, help="The site's name.")
+@click.option("--url", default="http://localhost:8000/", help="Where the site will be published.")
+@click.option(
+    "--install-source",
+    metavar="URL",
+    help="What the workflows and the site's readers install Hardwon from. "
+    "Default: the git commit that this copy came from.",
+)
+@click.option(
+    "--contact",
+    metavar="TEXT",
+    help="Who takes readers' reports: a name, address or URL. Default: git's user.",
+)
+def init(folder: Path, name: str, url: str, install_source: str | None, contact: str | None) -> None:
+    """Start a knowledge base in DIR. Files that are already there are kept.
+
+    \b
+    Example:
+      hardwon init team-lessons --url https://example.com/kb/
+    """
     if not places.is_url(url):
         raise HardwonError("Give --url the site's whole address, such as https://example.com/kb/.")
     install_source = install_source or _own_source()

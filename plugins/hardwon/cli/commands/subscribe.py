@@ -20,7 +20,24 @@ from hardwon.sources.replies import FetchError, GoneError, RefusedError
 from hardwon.text.terminal import counted, is_terminal, plain
 
 
-def handle(url: str | None, remove: bool, download: bool, refresh: bool, token_env: str | None) -> None:
+@click.command()
+@click.argument("url", required=False)
+@click.option("--remove", is_flag=True, help="Stop searching it.")
+@click.option(
+    "--download", is_flag=True, help="Keep a site's whole index up to date, so that any query works offline."
+)
+@click.option("--refresh", is_flag=True, help="Fetch that git repository now, or with no URL all of them.")
+@click.option("--token-env", metavar="NAME", help="The variable that holds a private site's bearer token.")
+def subscribe(url: str | None, remove: bool, download: bool, refresh: bool, token_env: str | None) -> None:
+    """Search a git repository, a site or a folder beside your own lessons. With no URL, list them.
+
+    A repository is fetched with your own git and credentials, and refreshed in the background.
+
+    \b
+    Examples:
+      hardwon subscribe git@example.com:team/lessons.git
+      hardwon subscribe https://example.com/kb/
+    """
     if url is None and not (remove or download or token_env):
         (_refresh_all if refresh else _print_list)()
         return

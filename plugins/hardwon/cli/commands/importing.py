@@ -8,6 +8,8 @@ from typing import get_args
 import click
 
 from hardwon import places
+from hardwon.cli import completers
+from hardwon.cli.options import Sources, json_option
 from hardwon.cli.output import print_json, styled
 from hardwon.curate.importing.importer import import_into
 from hardwon.curate.importing.model import Item, Result
@@ -21,7 +23,32 @@ _NEXT = {
 }
 
 
-def handle(path: Path, sources: tuple[str, ...], dry_run: bool, as_json: bool) -> None:
+@click.command()
+@click.argument("path", type=click.Path(exists=True, path_type=Path))
+@click.option(
+    "--source",
+    "sources",
+    multiple=True,
+    metavar="DIR",
+    shell_complete=completers.folders,
+    help="The folder to write to. By default the project's lessons, else the personal notebook.",
+)
+@click.option("--dry-run", is_flag=True, help="Report what would happen, and write nothing.")
+@json_option
+def import_lessons(path: Path, sources: Sources, dry_run: bool, as_json: bool) -> None:
+    """Import a troubleshooting page, closed issues, MisakaNet or OdabNote.
+
+    PATH is a Markdown page, the JSON of `gh issue list` or `gh api`, a MisakaNet folder or an OdabNote
+    database, and is only read. Importing again adds what is new and overwrites nothing. Exits with 1 if a
+    lesson could not be imported.
+
+    \b
+    Examples:
+      hardwon import docs/troubleshooting.md
+      hardwon import issues.json
+      hardwon import ~/.odab_note/odab_note.db --dry-run
+      hardwon import ../MisakaNet --source lessons
+    """
     target = places.writable_folder(sources)
     format, items = import_into(target, path, dry_run=dry_run)
     counts = {result: sum(item.result == result for item in items) for result in get_args(Result)}

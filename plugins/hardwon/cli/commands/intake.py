@@ -1,4 +1,4 @@
-"""hardwon intake"""
+"""`hardwon intake`: the reports that wait for review."""
 
 from collections.abc import Mapping
 from typing import Any, BinaryIO
@@ -7,7 +7,7 @@ import click
 
 from hardwon.cli import completers, notebooks
 from hardwon.cli.inputs import MAX_TEXT_BYTES, read_text
-from hardwon.cli.options import by_option, json_option, source_option
+from hardwon.cli.options import Sources, by_option, json_option, source_option
 from hardwon.cli.output import print_json, print_warning, styled
 from hardwon.curate.notebook.inbox import Intake, Seen
 from hardwon.curate.notebook.issues import issues_in, report_in
@@ -15,20 +15,22 @@ from hardwon.errors import HardwonError
 from hardwon.text.encoding import decoded
 from hardwon.text.terminal import plain
 
-_GROUP = "hardwon.intake"
 
-
-def _with_group(as_json: bool, sources: tuple[str, ...]) -> tuple[bool, tuple[str, ...]]:
+class _Subcommand(click.Command):
     """--json and --source mean the same before the subcommand as after it."""
-    outer_json, outer_sources = click.get_current_context().meta[_GROUP]
-    return as_json or outer_json, outer_sources + sources
+
+    def invoke(self, ctx: click.Context) -> Any:
+        if ctx.parent:
+            ctx.params["as_json"] |= ctx.parent.params["as_json"]
+            ctx.params["sources"] = ctx.parent.params["sources"] + ctx.params["sources"]
+        return super().invoke(ctx)
 
 
 @click.group(invoke_without_command=True)
 @json_option
 @source_option
 @click.pass_context
-def intake(context: click.Context, as_json: bool, sources: tuple[str, ...]) -> None:
+def intake(context: click.Context, as_json: bool, sources: Sources) -> None:
     """Review reported failures, held lessons and held outcomes. Alone, it lists them.
 
     \b
@@ -36,22 +38,23 @@ def intake(context: click.Context, as_json: bool, sources: tuple[str, ...]) -> N
       hardwon intake
       hardwon intake accept 3fa2 -f "Raise the limit to 4096."
     """
-    context.meta[_GROUP] = as_json, sources
     if not context.invoked_subcommand:
-        context.invoke(list_intakes, as_json=False, sources=())
+        context.invoke(list_intakes, as_json=as_json, sources=sources)
+
+
+intake.command_class = _Subcommand
 
 
 @intake.command("list")
 @json_option
 @source_option
-def list_intakes(as_json: bool, sources: tuple[str, ...]) -> None:
+def list_intakes(as_json: bool, sources: Sources) -> None:
     """List what waits for review, the most often reported first.
 
     \b
     Example:
       hardwon intake list --json
     """
-    as_json, sources = _with_group(as_json, sources)
     waiting = notebooks.open_notebook(sources).intakes()
     if as_json:
         print_json([one.to_dict() for one in waiting])
@@ -70,14 +73,13 @@ def _print_row(one: Intake) -> None:
 @click.argument("id", shell_complete=completers.intakes)
 @json_option
 @source_option
-def show(id: str, as_json: bool, sources: tuple[str, ...]) -> None:
+def show(id: str, as_json: bool, sources: Sources) -> None:
     """Print all of one intake.
 
     \b
     Example:
       hardwon intake show 3fa2
     """
-    as_json, sources = _with_group(as_json, sources)
     content = notebooks.open_notebook(sources).intake(id).to_dict()
     if as_json:
         print_json(content)
@@ -103,7 +105,7 @@ def _print_fields(fields: Mapping[str, Any]) -> None:
 @json_option
 @source_option
 def submit(
-    problem: str, error: str, tried: str, fix: str, by: str | None, as_json: bool, sources: tuple[str, ...]
+    problem: str, error: str, tried: str, fix: str, by: str | None, as_json: bool, sources: Sources
 ) -> None:
     """Report a failure that has no lesson yet.
 
@@ -111,7 +113,6 @@ def submit(
     Example:
       make 2>&1 | hardwon intake submit "The link step fails" -e -
     """
-    as_json, sources = _with_group(as_json, sources)
     error = error and read_text(error)
     submission = notebooks.open_notebook(sources).submit_intake(
         problem, error=error, what_tried=tried, fix=fix, source=notebooks.person(by)
@@ -126,7 +127,7 @@ def submit(
 @click.option("--by", default="", help="Who reported it. Default: the issue's author, if FILE is JSON.")
 @json_option
 @source_option
-def import_issues(file: BinaryIO, by: str, as_json: bool, sources: tuple[str, ...]) -> None:
+def import_issues(file: BinaryIO, by: str, as_json: bool, sources: Sources) -> None:
     """Take in what readers of the site reported: a fix that worked or did not, or a failure with no lesson.
 
     FILE, or - for stdin, is a report's text, or issues as JSON from GitHub or GitLab.
@@ -136,7 +137,6 @@ def import_issues(file: BinaryIO, by: str, as_json: bool, sources: tuple[str, ..
     Example:
       gh issue list --json body,author,url | hardwon intake import -
     """
-    as_json, sources = _with_group(as_json, sources)
     name = "Standard input" if getattr(file, "name", "<stdin>") == "<stdin>" else file.name
     data = file.read(MAX_TEXT_BYTES + 1)
     try:
@@ -184,9 +184,7 @@ def import_issues(file: BinaryIO, by: str, as_json: bool, sources: tuple[str, ..
 @by_option
 @json_option
 @source_option
-def accept(
-    id: str, fix: str, by: str | None, as_json: bool, sources: tuple[str, ...], **details: Any
-) -> None:
+def accept(id: str, fix: str, by: str | None, as_json: bool, sources: Sources, **details: Any) -> None:
     """Make a report or a held lesson a lesson, or count a held outcome.
 
     A report that a fix worked, from someone other than its author, becomes the lesson's E4 proof.
@@ -195,22 +193,14 @@ def accept(
     Example:
       hardwon intake accept 3fa2 -k "Too many open files" -f "Raise the limit to 4096."
     """
-    as_json, sources = _with_group(as_json, sources)
     notebook = notebooks.open_notebook(sources)
     makes_lesson = notebook.intake(id).type != "outcome"
     fix = fix and read_text(fix)
     recorded = notebook.accept(id, fix=fix, by=notebooks.person(by), **details)
     level = notebook.lesson(recorded.id).evidence_level if notebook.has(recorded.id) else None
     sentence = f"Accepted: {recorded.id}{f' is at {level}' if level else ''}."
-    notebooks.report(
-        as_json,
-        sentence,
-        recorded.warnings,
-        typed={**details, "fix": fix, "by": by},
-        id=recorded.id,
-        recurrence=recorded.recurrence,
-        evidence_level=level,
-    )
+    values = {"id": recorded.id, "recurrence": recorded.recurrence, "evidence_level": level}
+    notebooks.report(as_json, sentence, recorded.warnings, typed={**details, "fix": fix, "by": by}, **values)
     if makes_lesson and not as_json:
         notebooks.advise_on_gaps(notebook, recorded, sources)
 
@@ -221,13 +211,12 @@ def accept(
 @by_option
 @json_option
 @source_option
-def reject(id: str, reason: str, by: str | None, as_json: bool, sources: tuple[str, ...]) -> None:
+def reject(id: str, reason: str, by: str | None, as_json: bool, sources: Sources) -> None:
     """Take an intake off the list. Its records stay.
 
     \b
     Example:
       hardwon intake reject 3fa2 --reason "A typo in the reporter's script."
     """
-    as_json, sources = _with_group(as_json, sources)
     id = notebooks.open_notebook(sources).reject(id, by=notebooks.person(by), reason=reason)
     notebooks.report(as_json, f"Rejected {id}.", typed={"reason": reason, "by": by}, id=id)

@@ -10,6 +10,7 @@ import click
 
 from hardwon import places
 from hardwon.cli.answers import AnswerView
+from hardwon.cli.options import Sources, choice, json_option, source_option
 from hardwon.cli.output import print_warning
 from hardwon.delivery.ci import intake, runner
 from hardwon.delivery.ci.action import Action, Settings, sample
@@ -22,10 +23,48 @@ from hardwon.text.terminal import plain
 _EXIT_CODES = {"hit": 0, "skip": 0, "intake": 1, "ignore": 1, "error": 2}
 
 
-def handle(exit_zero: bool, as_json: bool, sources: tuple[str, ...], **options: Any) -> None:
+class _Command(click.Command):
+    def parse_args(self, ctx: click.Context, args: list[str]) -> list[str]:
+        with _annotated():
+            return super().parse_args(ctx, args)
+
+
+@click.command(cls=_Command, context_settings={"auto_envvar_prefix": "HARDWON_CI"})
+@click.option(
+    "--log-file", default="", metavar="FILE", help="The log or its archive, or - for standard input."
+)
+@click.option("--error", default="", help="The error as text. --log-file wins.")
+@source_option
+@click.option(
+    "--mode",
+    type=choice("suggest-only", "suggest-and-intake"),
+    default="suggest-only",
+    show_default=True,
+    help="Whether to report an error that no lesson covers.",
+)
+@click.option("--intake-url", default="", metavar="URL", help="Report to this server, not as an issue.")
+@click.option("--origin", default="ci", show_default=True, help="Who reports.")
+@click.option("--what-tried", default="", help="What did not help, for the report.")
+@click.option("--comment/--no-comment", default=True, help="On GitHub, keep a comment on the pull request.")
+@click.option("--comment-key", default="", help="Tells apart the comments of one job.")
+@click.option("--pr-number", type=click.IntRange(1), metavar="N", help="The pull request to comment on.")
+@click.option("--passed", is_flag=True, help="Search nothing, and let the comment say that the job passes.")
+@click.option("--exit-zero", is_flag=True, help="Exit with 0 unless the call itself is wrong.")
+@json_option
+def ci(exit_zero: bool, as_json: bool, sources: Sources, **options: Any) -> None:
+    """Find the lessons for a failed CI run.
+
+    In GitHub Actions it reads the failed jobs' logs, writes the job summary and keeps a comment on the pull
+    request. Anywhere else it prints the lesson for --log-file or --error. Exits with 1 if none matches.
+
+    \b
+    Examples:
+      hardwon ci --log-file build.log
+      hardwon ci --log-file build.log --mode suggest-and-intake --intake-url https://lessons.example.com
+    """
     listed = filter(None, map(str.strip, os.environ.get("HARDWON_CI_LESSONS", "").splitlines()))
     settings = Settings(sources=sources or tuple(listed), **options)
-    with annotated():
+    with _annotated():
         if settings.intake_url and not places.is_url(settings.intake_url):
             raise HardwonError("The intake URL must start with http:// or https://.")
         on_github = runner.in_github() and not as_json
@@ -34,7 +73,7 @@ def handle(exit_zero: bool, as_json: bool, sources: tuple[str, ...], **options: 
 
 
 @contextmanager
-def annotated() -> Iterator[None]:
+def _annotated() -> Iterator[None]:
     """On GitHub a refusal is an annotation, since it can quote an input that holds a workflow command."""
     try:
         yield

@@ -6,6 +6,7 @@ from pathlib import Path
 import click
 
 from hardwon.cli.lookup import own_folders
+from hardwon.cli.options import choice
 from hardwon.cli.output import print_json, styled
 from hardwon.errors import HardwonError
 from hardwon.lessons.advice import advice_on
@@ -15,7 +16,34 @@ from hardwon.lessons.model import Lesson, Problem
 from hardwon.text.terminal import counted, plain
 
 
-def handle(folder: Path | None, strict: bool, fix: bool, output: str, duplicates: str | None) -> None:
+@click.command()
+@click.argument("folder", metavar="[DIR]", required=False, type=click.Path(path_type=Path))
+@click.option("--strict", is_flag=True, help="Fail on warnings too.")
+@click.option(
+    "--fix", is_flag=True, help="Rewrite files in the canonical form. One with an error is left alone."
+)
+@click.option(
+    "--format",
+    "output",
+    type=choice("text", "json", "github"),
+    default="text",
+    help="text for people, json for programs, github for annotations in a workflow.",
+)
+@click.option(
+    "--duplicates",
+    metavar="REV",
+    help="Also warn where a lesson changed since REV is like another. This never fails the check.",
+)
+def check(folder: Path | None, strict: bool, fix: bool, output: str, duplicates: str | None) -> None:
+    """Report every problem in a folder of lessons.
+
+    DIR is the project's lessons folder unless given, or outside a project the personal notebook.
+    Exits with 1 if there is an error, or under --strict a warning.
+
+    \b
+    Example:
+      hardwon check lessons --strict
+    """
     root = folder or own_folders(())[0]
     found = read_folder(root)
     fixed, failures = _fix(root, found.lessons) if fix else ([], [])

@@ -1,13 +1,17 @@
-"""`hardwon setup`: plan the changes, ask, and carry them out."""
+"""`hardwon setup`: plan the changes, ask, and carry them out, or check what was set up."""
 
+import platform
 import shutil
 import sys
 from collections.abc import Callable, Iterator, Sequence
 from functools import partial
+from importlib.metadata import version
 from pathlib import Path
 
 import click
 
+from hardwon.cli import completers
+from hardwon.cli.options import choice
 from hardwon.cli.output import print_warning, print_warnings, styled
 from hardwon.client_configs.entries import Server, snippet
 from hardwon.clients import CLIENTS
@@ -18,10 +22,40 @@ from hardwon.delivery.setup.machine import Target, shown
 from hardwon.delivery.setup.record import Record
 from hardwon.errors import HardwonError
 from hardwon.lessons.edit import editing
+from hardwon.text.redact import redact
 from hardwon.text.terminal import is_terminal, plain
 
 
-def handle(
+@click.command()
+@click.option(
+    "--client",
+    "clients",
+    multiple=True,
+    metavar="NAME",
+    shell_complete=completers.one_of(CLIENTS),
+    help=f"Repeatable. {', '.join(CLIENTS)}; any other name prints a snippet. Default: those installed.",
+)
+@click.option(
+    "--scope",
+    type=choice("user", "project"),
+    help="Your own config (the default), or this project's, to commit.",
+)
+@click.option("--url", metavar="URL", help="Use this server instead of starting `hardwon mcp`.")
+@click.option("--token-env", default="", metavar="NAME", help="The variable that holds the server's token.")
+@click.option("--rules", is_flag=True, help="Also add the rules and the skill.")
+@click.option("--hooks", is_flag=True, help="Also add hooks that hand over a lesson when a command fails.")
+@click.option(
+    "--tools",
+    type=choice("lean", "all"),
+    help="The tools that the server lists. Default: as before, or lean for a new entry.",
+)
+@click.option("--dry-run", is_flag=True, help="Show the changes as a diff, and make none.")
+@click.option("--yes", "-y", is_flag=True, help="Do not ask.")
+@click.option("--force", is_flag=True, help="Replace or remove a hardwon entry that set-up did not write.")
+@click.option("--verify", is_flag=True, help="Start each configured server and search.")
+@click.option("--report", is_flag=True, help="Verify, and print a summary that is safe for a bug report.")
+@click.option("--uninstall", is_flag=True, help="Remove what set-up added, or only --rules or --hooks.")
+def setup(
     clients: tuple[str, ...],
     scope: str | None,
     url: str | None,
@@ -36,6 +70,16 @@ def handle(
     report: bool,
     uninstall: bool,
 ) -> None:
+    """Connect your coding assistants to the lessons.
+
+    \b
+    Examples:
+      hardwon setup --rules --hooks
+      hardwon setup --client codex --scope project --dry-run
+      hardwon setup --url https://lessons.example.com/mcp --token-env HARDWON_TOKEN
+      hardwon setup --verify
+      hardwon setup --uninstall
+    """
     checking = verify or report
     if checking and (uninstall or url or token_env or rules or hooks or tools or dry_run or force):
         raise click.UsageError("--verify and --report change nothing. Give them only --client and --scope.")
@@ -53,9 +97,7 @@ def handle(
     targets = [Target(CLIENTS[name], root) for root in roots for name in names or CLIENTS if name in CLIENTS]
     kinds = [*(["rules", "skill"] if rules else []), *(["hooks"] if hooks else [])]
     if checking:
-        from hardwon.cli.handlers.verify import print_checks
-
-        sys.exit(print_checks(targets, record, named=bool(names), report=report))
+        sys.exit(_print_checks(targets, record, named=bool(names), report=report))
     if uninstall:
         plan = partial(changes.plan_removal, targets, kinds or contents.KINDS, force=force)
         sys.exit(_carry_out(plan, dry_run, yes, explicit=True, removing=True))
@@ -158,3 +200,41 @@ def _line(verb: str, change: Change) -> str:
     names = ", ".join(dict.fromkeys(part.target.client.name for part in change.parts))
     kinds = ", ".join(dict.fromkeys(part.kind for part in change.parts))
     return plain(f"{verb:<9} {shown(change.parts[0].path)}  ({names}: {kinds})")
+
+
+def _print_checks(targets: Sequence[Target], record: Record, *, named: bool, report: bool) -> int:
+    """Gives the exit code."""
+    # It loads the MCP SDK, which is slow to import.
+    from hardwon.delivery.setup.checks import GOOD, Checker
+
+    def say(line: str) -> None:
+        click.echo(plain(_anonymous(line) if report else line))
+
+    if report:
+        say(f"hardwon {version('hardwon')}, mcp {version('mcp')}, Python {platform.python_version()}")
+        say(f"{platform.system()} {platform.machine()}, hardwon on PATH: {bool(shutil.which('hardwon'))}")
+        installed = [name for name in CLIENTS if Target(CLIENTS[name]).installed()]
+        say(f"installed: {', '.join(installed) or 'none'}")
+    findings = list(Checker(record).findings(targets))
+    for finding in findings:
+        part, transport = finding.part, f", {finding.transport}" if finding.transport else ""
+        say(f"{part.target.label} {part.name}: {finding.state}  ({shown(part.path)}{transport})")
+        for line in filter(None, [finding.detail, *(f"warning: {text}" for text in finding.warnings)]):
+            say(f"  {line}")
+    seen = {finding.part.target.client.name for finding in findings}
+    absent = {t.client.name: None for t in targets if t.client.name not in seen and (named or t.installed())}
+    for name in absent:
+        say(f"{name}: not set up")
+    if not findings and not absent:
+        say("No assistant is set up. Run `hardwon setup`.")
+    good = findings and all(finding.state in GOOD for finding in findings) and not (named and absent)
+    return 0 if good or report else 1
+
+
+def _anonymous(line: str) -> str:
+    """A project's name can be private too."""
+    home, root = Path.home(), machine.project_root()
+    for folder, name in ((root, "<project>"), (shown(root), "<project>"), (home, "~")):
+        if len(Path(folder).parts) > 1 and (name == "~" or root != home.resolve()):
+            line = line.replace(str(folder), name)
+    return redact(line)

@@ -1,4 +1,4 @@
-"""The commands under "Correct and curate" in the help. `intake` has subcommands, and its own file."""
+"""Correct lessons, link and merge them, and say how they fared."""
 
 import sys
 from contextlib import suppress
@@ -7,7 +7,7 @@ import click
 
 from hardwon.cli import completers, notebooks
 from hardwon.cli.lookup import as_id, lesson_named
-from hardwon.cli.options import by_option, json_option, last_option, source_option
+from hardwon.cli.options import Sources, by_option, choice, json_option, source_option
 from hardwon.cli.output import print_json, styled
 from hardwon.curate.notebook import graph as drawing
 from hardwon.curate.notebook.notebook import LINK_TYPES, Notebook
@@ -15,6 +15,8 @@ from hardwon.errors import HardwonError
 from hardwon.lessons.ids import UnknownLessonError, resolve_id
 from hardwon.lessons.model import Lesson
 from hardwon.text.terminal import is_terminal, plain
+
+last_option = click.option("--last", is_flag=True, help="In place of ID: the lesson that you added last.")
 
 
 @click.command()
@@ -37,7 +39,7 @@ def revise(
     errors: tuple[str, ...],
     regex: bool,
     as_json: bool,
-    sources: tuple[str, ...],
+    sources: Sources,
     **sections: str | None,
 ) -> None:
     """Correct a lesson. A new fix voids the proofs of the old one.
@@ -77,7 +79,7 @@ def revise(
 @last_option
 @json_option
 @source_option
-def delete(id: str | None, last: bool, as_json: bool, sources: tuple[str, ...]) -> None:
+def delete(id: str | None, last: bool, as_json: bool, sources: Sources) -> None:
     """Delete a lesson and the links to it. `hardwon restore` brings both back.
 
     \b
@@ -93,7 +95,7 @@ def delete(id: str | None, last: bool, as_json: bool, sources: tuple[str, ...]) 
 @click.argument("id", required=False, shell_complete=completers.own_lessons)
 @json_option
 @source_option
-def restore(id: str | None, as_json: bool, sources: tuple[str, ...]) -> None:
+def restore(id: str | None, as_json: bool, sources: Sources) -> None:
     """Undo a lesson's latest delete, merge or revision. Without ID, list what can be undone.
 
     \b
@@ -128,12 +130,12 @@ def restore(id: str | None, as_json: bool, sources: tuple[str, ...]) -> None:
 
 @click.command()
 @click.argument("id", shell_complete=completers.lessons)
-@click.argument("result", type=click.Choice(["worked", "failed"], case_sensitive=False))
+@click.argument("result", type=choice("worked", "failed"))
 @click.option("--note", default="", help="What happened.")
 @by_option
 @json_option
 @source_option
-def outcome(id: str, result: str, note: str, by: str | None, as_json: bool, sources: tuple[str, ...]) -> None:
+def outcome(id: str, result: str, note: str, by: str | None, as_json: bool, sources: Sources) -> None:
     """Record whether a lesson's fix worked.
 
     \b
@@ -172,16 +174,11 @@ def _own_id(name: str, own: list[Notebook]) -> str | None:
 @click.argument("a", shell_complete=completers.own_lessons)
 @click.argument("b", shell_complete=completers.own_lessons)
 @click.option(
-    "--type",
-    "-t",
-    type=click.Choice(list(LINK_TYPES), case_sensitive=False),
-    default="triggers",
-    show_default=True,
-    help="The kind of link.",
+    "--type", "-t", type=choice(*LINK_TYPES), default="triggers", show_default=True, help="The kind of link."
 )
 @json_option
 @source_option
-def link(a: str, b: str, type: str, as_json: bool, sources: tuple[str, ...]) -> None:
+def link(a: str, b: str, type: str, as_json: bool, sources: Sources) -> None:
     """Say that failure A tends to lead to B (triggers, the default), or that their fixes conflict.
 
     \b
@@ -198,18 +195,12 @@ def link(a: str, b: str, type: str, as_json: bool, sources: tuple[str, ...]) -> 
 @click.argument("a", shell_complete=completers.own_lessons)
 @click.argument("b", shell_complete=completers.own_lessons)
 @click.option("--solution-c", "-c", "solution", help="A fix that replaces both.")
-@click.option("--keep", type=click.Choice(["a", "b"], case_sensitive=False), help="The lesson that stays.")
+@click.option("--keep", type=choice("a", "b"), help="The lesson that stays.")
 @click.option("--keyword", "-k", "--title", "title", help="A new title for the lesson that stays.")
 @json_option
 @source_option
 def resolve(
-    a: str,
-    b: str,
-    solution: str | None,
-    keep: str | None,
-    title: str | None,
-    as_json: bool,
-    sources: tuple[str, ...],
+    a: str, b: str, solution: str | None, keep: str | None, title: str | None, as_json: bool, sources: Sources
 ) -> None:
     """Merge two lessons into one, with the fix of A, the fix of B or a new fix C.
 
@@ -239,8 +230,8 @@ def _ask(first: Lesson, second: Lesson, solution: str | None) -> tuple[str, str 
         f"Keep {one.id} ({one.evidence_level})": one.sections.get("fix", "") for one in (first, second)
     }
     choices[f"Keep {first.id} with a new fix"] = solution or "(you will be asked for it)"
-    for number, (choice, fix) in enumerate(choices.items(), 1):
-        click.echo(styled(f"{number}. {choice}", bold=True))
+    for number, (label, fix) in enumerate(choices.items(), 1):
+        click.echo(styled(f"{number}. {label}", bold=True))
         click.echo("   " + plain(fix).replace("\n", "\n   ") + "\n")
     chosen = click.prompt("Which one", type=click.Choice(["1", "2", "3"]))
     if chosen == "3":
@@ -253,7 +244,7 @@ def _ask(first: Lesson, second: Lesson, solution: str | None) -> tuple[str, str 
 @click.option("--mermaid", is_flag=True, help="Print a Mermaid flowchart.")
 @json_option
 @source_option
-def graph(id: str | None, mermaid: bool, as_json: bool, sources: tuple[str, ...]) -> None:
+def graph(id: str | None, mermaid: bool, as_json: bool, sources: Sources) -> None:
     """Show how lessons are linked: all of them, or those connected with ID.
 
     \b
@@ -286,7 +277,7 @@ def graph(id: str | None, mermaid: bool, as_json: bool, sources: tuple[str, ...]
 @click.option("--dry-run", is_flag=True, help="Say what would change, and change nothing.")
 @json_option
 @source_option
-def decay(days: int, dry_run: bool, as_json: bool, sources: tuple[str, ...]) -> None:
+def decay(days: int, dry_run: bool, as_json: bool, sources: Sources) -> None:
     """Flag as stale the lessons that have not helped, recurred or changed for N days.
 
     A stale lesson is still found, with a warning, and loses ties. Running this again changes nothing more.

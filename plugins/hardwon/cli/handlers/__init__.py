@@ -1,1 +1,0 @@
-"""The bodies of the longer commands, each imported only when its command runs."""
