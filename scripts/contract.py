@@ -9,7 +9,7 @@ from scripts import surface
 
 from hardwon.clients import CLIENTS as SETUP_CLIENTS
 from hardwon.delivery.hooks.clients import CLIENTS as HOOK_CLIENTS
-from hardwon.lessons.schema import json_schema
+from hardwon.lessons.fields import json_schema
 
 SNAPSHOT = surface.CHECKOUT / "tests/contract/released.txt"
 

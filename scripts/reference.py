@@ -12,7 +12,7 @@ import jinja2
 from scripts import contract, plugins, surface
 
 from hardwon.curate.notebook.records import FOLDER as RECORDS
-from hardwon.lessons.schema import json_schema
+from hardwon.lessons.fields import json_schema
 
 PAGE = surface.CHECKOUT / "docs/reference.md"
 #: An option that this many commands describe alike is described once.

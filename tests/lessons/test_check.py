@@ -73,7 +73,7 @@ def test_lesson_text_cannot_drive_the_terminal(check):
 
 def problem_codes(tree):
     """The code-like words given to whatever makes a problem, or kept as a `code`."""
-    makers = {"Problem", "_problem", "error", "warn", "Invalid", "Unreadable", "_choice"}
+    makers = {"Problem", "_problem", "error", "warn", "Invalid", "Unreadable", "shapes.one_of"}
     for node in ast.walk(tree):
         given = []
         if isinstance(node, ast.Call) and ast.unparse(node.func).removeprefix("report.") in makers:

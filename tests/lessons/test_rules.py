@@ -3,7 +3,7 @@ import pytest
 import yaml
 
 from hardwon.lessons.evidence import fix_digest, standing_proofs
-from hardwon.lessons.schema import json_schema
+from hardwon.lessons.fields import json_schema
 from hardwon.lessons.writer import to_markdown
 from lesson_samples import BODY, CLEAN, FRONT, complaints, lesson_of, read, with_front
 

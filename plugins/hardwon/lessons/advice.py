@@ -1,7 +1,7 @@
 """Advice that never fails a check, because a lesson may be right as it is."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from hardwon.lessons.body import FIXTURE_ROLES
 from hardwon.lessons.fields import FIELDS, FORM_FIELDS
@@ -41,12 +41,9 @@ def _fixture_names(lesson: Lesson) -> Iterator[Problem]:
     files = {block.file for block in fixture if block.file}
     files |= {name for block in _commands(fixture) for name in _WRITTEN.findall(block.text)}
     files = {name for name in files if not _USUAL_FILES.fullmatch(name.rpartition("/")[2])}
-    own = [
-        b
-        for b in lesson.blocks
-        if b.role not in FIXTURE_ROLES and b.section in ("check", "fix", "verification")
-    ]
-    for block in _commands(own):
+    for block in _commands(lesson.blocks):
+        if block.role in FIXTURE_ROLES or block.section not in ("check", "fix", "verification"):
+            continue
         variables -= {*_ASSIGNED.findall(block.text), *_USUAL_VARIABLES}
         files -= set(_WRITTEN.findall(block.text))
         used = [f"${name}" for name in _EXPANDED.findall(block.text) if name in variables]
@@ -59,5 +56,5 @@ def _fixture_names(lesson: Lesson) -> Iterator[Problem]:
             yield Problem(lesson.file, block.line, "warning", "fixture-name", message)
 
 
-def _commands(blocks: list[Block]) -> Iterator[Block]:
+def _commands(blocks: Iterable[Block]) -> Iterator[Block]:
     return (block for block in blocks if block.language in SHELLS and not block.file)

@@ -4,7 +4,7 @@ import re
 from bisect import bisect_left
 from dataclasses import dataclass, replace
 from pathlib import PureWindowsPath
-from typing import NamedTuple, get_args
+from typing import get_args
 
 from hardwon.lessons.headings import OPTIONAL_SECTIONS, SECTIONS, section_named
 from hardwon.lessons.model import Block, Report, Role
@@ -19,7 +19,8 @@ _LABEL_LEVEL = 7
 FIXTURE_ROLES = ("setup", "fail", "verify")
 
 
-class Heading(NamedTuple):
+@dataclass
+class Heading:
     level: int
     text: str
     #: Indexes of the heading's first line and of the line after it.
@@ -27,10 +28,12 @@ class Heading(NamedTuple):
     end: int
     #: What follows a bold label on its own line.
     rest: str = ""
+    #: The index of the line at which the text under it ends.
+    until: int = 0
 
 
-#: Each section's headings, with the index of the line at which each ends.
-Spans = dict[str, list[tuple[Heading, int]]]
+#: Each section's headings.
+Spans = dict[str, list[Heading]]
 
 
 @dataclass(frozen=True)
@@ -47,22 +50,18 @@ def outline(body: str, first_line: int, report: Report, *, declares: bool = Fals
     headings, blocks = _scan(lines, first_line, report)
     title = headings.pop(0).text if headings and _is_title(headings[0]) else ""
     sections = {}
-    spans = _sections(headings, len(lines))
-    optional = _optional_sections(headings, len(lines), spans)
+    _find_ends(headings, len(lines))
+    spans = _sections(headings)
+    optional = _optional_sections(headings, spans)
     if not _holds_fixture(optional.get("reproduction", []), blocks, first_line):
         optional.pop("reproduction", None)
     spans = _settled(spans, optional, declares or "reproduction" in optional)
     blocks = [replace(block, section=_section_at(block.line - first_line, spans)) for block in blocks]
     for section, found in spans.items():
-        parts = [_text(heading, end, lines, titled=index > 0) for index, (heading, end) in enumerate(found)]
+        parts = [_text(heading, lines, titled=index > 0) for index, heading in enumerate(found)]
         if text := "\n\n".join(filter(None, parts)):
             sections[section] = text
     return Outline(title, sections, tuple(blocks), spans)
-
-
-def section_spans(body: str) -> Spans:
-    """For editing, where a Check before the Fix must not be replaced as if it were the Verification."""
-    return outline(body, 1, Report(""), declares=True).spans
 
 
 def fenced_blocks(markdown: str) -> list[tuple[Block, int]]:
@@ -124,65 +123,62 @@ def _block(fence: Fence, line: int, report: Report) -> Block:
         report.error(line, "bad-block", f"this block has the roles {roles[0]} and {roles[-1]}; keep one")
     # Windows' rules cover both kinds of slash and drive letters.
     if roles and file and ((path := PureWindowsPath(file)).anchor or ".." in path.parts):
-        report.error(
-            line, "bad-block", "file= must stay inside the scratch folder; use a relative path without .."
-        )
-    return Block(
-        language, "".join(text + "\n" for text in fence.code), line, roles[0] if roles else None, file
-    )
+        message = "file= must stay inside the scratch folder; use a relative path without .."
+        report.error(line, "bad-block", message)
+    code = "".join(text + "\n" for text in fence.code)
+    return Block(language, code, line, roles[0] if roles else None, file)
 
 
-def _ends(headings: list[Heading], line_count: int) -> list[int]:
-    ends = [line_count] * len(headings)
-    unfinished: list[int] = []
-    for index, heading in enumerate(headings):
-        while unfinished and headings[unfinished[-1]].level >= heading.level:
-            ends[unfinished.pop()] = heading.start
-        unfinished.append(index)
-    return ends
+def _find_ends(headings: list[Heading], line_count: int) -> None:
+    unfinished: list[Heading] = []
+    for heading in headings:
+        while unfinished and unfinished[-1].level >= heading.level:
+            unfinished.pop().until = heading.start
+        heading.until = line_count
+        unfinished.append(heading)
 
 
-def _sections(headings: list[Heading], line_count: int) -> Spans:
+def _sections(headings: list[Heading]) -> Spans:
     """Each section's best headings.
 
     A sure name beats a loose one, and a heading of its own beats one inside another section.
     """
-    ranked: dict[str, dict[tuple[bool, bool], list[tuple[Heading, int]]]] = {}
+    ranked: dict[str, dict[tuple[bool, bool], list[Heading]]] = {}
     covered_until = 0
-    for heading, end in zip(headings, _ends(headings, line_count), strict=True):
+    for heading in headings:
         if named := section_named(heading.text):
             section, sure = named
             rank = (sure, heading.start >= covered_until and heading.level < _LABEL_LEVEL)
             found = ranked.setdefault(section, {}).setdefault(rank, [])
-            if not found or heading.start >= found[-1][1]:
-                found.append((heading, end))
+            if not found or heading.start >= found[-1].until:
+                found.append(heading)
             if sure:
-                covered_until = max(covered_until, end)
+                covered_until = max(covered_until, heading.until)
     return {section: ranked[section][max(ranked[section])] for section in SECTIONS if section in ranked}
 
 
-def _optional_sections(headings: list[Heading], line_count: int, usual: Spans) -> Spans:
+def _optional_sections(headings: list[Heading], usual: Spans) -> Spans:
     """A heading inside one of the usual sections is a part of that one."""
     found: Spans = {}
-    for heading, end in zip(headings, _ends(headings, line_count), strict=True):
+    for heading in headings:
         name = heading.text.lower()
         if name in OPTIONAL_SECTIONS and heading.level <= 2:
-            found.setdefault(name, [(heading, end)])
-    return {name: own for name, own in found.items() if not _section_at(own[0][0].start, usual)}
+            found.setdefault(name, [heading])
+    return {name: own for name, own in found.items() if not _section_at(own[0].start, usual)}
 
 
-def _holds_fixture(span: list[tuple[Heading, int]], blocks: list[Block], first_line: int) -> bool:
+def _holds_fixture(headings: list[Heading], blocks: list[Block], first_line: int) -> bool:
     """Reproduction is also a common heading for prose, which stays a part of the lesson's text."""
     fixture = [block for block in blocks if block.role in FIXTURE_ROLES]
     return any(block.role == "fail" for block in fixture) and all(
-        any(heading.start < block.line - first_line < end for heading, end in span) for block in fixture
+        any(one.start < block.line - first_line < one.until for one in headings) for block in fixture
     )
 
 
 def _settled(usual: Spans, optional: Spans, new_form: bool) -> Spans:
     """Check stands in for a missing Verification, unless it comes before the Fix of a new-form lesson."""
     if "check" in optional and optional["check"][0] in usual.get("verification", []):
-        if new_form and "fix" in usual and optional["check"][0][1] <= usual["fix"][0][0].start:
+        if new_form and "fix" in usual and optional["check"][0].until <= usual["fix"][0].start:
             del usual["verification"]
         else:
             del optional["check"]
@@ -193,12 +189,12 @@ def _settled(usual: Spans, optional: Spans, new_form: bool) -> Spans:
 
 def _section_at(index: int, spans: Spans) -> str:
     for name, own in spans.items():
-        before = bisect_left(own, index, key=lambda span: span[0].start)
-        if before and index < own[before - 1][1]:
+        before = bisect_left(own, index, key=lambda heading: heading.start)
+        if before and index < own[before - 1].until:
             return name
     return ""
 
 
-def _text(heading: Heading, end: int, lines: list[str], *, titled: bool) -> str:
-    own = lines[heading.start : end] if titled else [heading.rest, *lines[heading.end : end]]
-    return trim_lines("\n".join(own))
+def _text(heading: Heading, lines: list[str], *, titled: bool) -> str:
+    title = lines[heading.start : heading.end] if titled else [heading.rest]
+    return trim_lines("\n".join(title + lines[heading.end : heading.until]))

@@ -4,9 +4,10 @@ import re
 from collections.abc import Iterator, Mapping
 from typing import Any
 
-from hardwon.lessons.fields import CHOOSING_FIELDS, FIELDS, FORM_FIELDS, VALUE_KINDS, is_blank
-from hardwon.lessons.merging import Header
+from hardwon.lessons.fields import CHOOSING_FIELDS, FIELDS, FORM_FIELDS, VALUE_KINDS
+from hardwon.lessons.frontmatter import Document
 from hardwon.lessons.model import Lesson, Report
+from hardwon.lessons.shapes import is_blank
 from hardwon.search.placeholders import NAME, PLACEHOLDER, as_wildcards, names_in
 from hardwon.search.signatures import literal_problem
 from hardwon.search.values import rules
@@ -14,17 +15,17 @@ from hardwon.search.values import rules
 _KEYS = ("kind", "example", "from", "table", "required")
 
 
-def check_declarations(lesson: Lesson, header: Header, report: Report) -> None:
+def check_declarations(lesson: Lesson, document: Document, report: Report) -> None:
     for name, declared in lesson.values.items():
         for fault in _faults(name, declared, lesson):
             report.error(lesson.lines["values"], "bad-values", f"`values`: `{name[:40]}` {fault}")
     if not lesson.values:
-        _check_undeclared(lesson, header, report)
+        _check_undeclared(lesson, document, report)
         return
     for name in FORM_FIELDS:
-        if not is_blank(header.extra.get(name, "")):
+        if not is_blank(document.extra.get(name, "")):
             message = f"`{name}` has another form and is ignored. {FIELDS[name].description}"
-            report.warn(header.entries[name].line, "ignored-key", message)
+            report.warn(document.entries[name].line, "ignored-key", message)
     for field in ("errors", "captures", *CHOOSING_FIELDS):
         for entry in getattr(lesson, field):
             literal = as_wildcards(entry, lesson.values)
@@ -35,12 +36,12 @@ def check_declarations(lesson: Lesson, header: Header, report: Report) -> None:
                 report.error(lesson.lines[field], "bad-error-line", f"`{field}`: {reason}")
 
 
-def _check_undeclared(lesson: Lesson, header: Header, report: Report) -> None:
+def _check_undeclared(lesson: Lesson, document: Document, report: Report) -> None:
     """A `values` of another shape is another tool's, unless the lesson's signatures rely on it."""
-    foreign: Any = header.extra.get("values")
+    foreign: Any = document.extra.get("values")
     if lesson.has_reproduction and foreign and any(names_in(line, foreign) for line in lesson.errors):
         message = f"`values` must be as in {{port: {{kind: number}}}}; the kinds are {', '.join(VALUE_KINDS)}"
-        report.error(header.entries["values"].line, "bad-values", message)
+        report.error(document.entries["values"].line, "bad-values", message)
 
 
 def _faults(name: str, declared: Any, lesson: Lesson) -> Iterator[str]:

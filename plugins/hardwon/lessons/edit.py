@@ -17,9 +17,8 @@ from filelock import BaseFileLock, FileLock, Timeout
 from hardwon import places
 from hardwon.errors import HardwonError
 from hardwon.lessons.files import lesson_bytes
-from hardwon.lessons.frontmatter import split
-from hardwon.lessons.merging import merge
-from hardwon.lessons.model import Lesson, Report
+from hardwon.lessons.frontmatter import read_document
+from hardwon.lessons.model import Lesson, Report, first_error
 from hardwon.lessons.reader import lesson_text, read_lesson
 from hardwon.lessons.rewriting import Rewriter
 from hardwon.lessons.writer import join_file
@@ -113,7 +112,7 @@ def edit_file(
             return False
         lesson, problems = read_lesson(file, after)
         if lesson is None:
-            cause = next(problem for problem in problems if problem.severity == "error")
+            cause = first_error(problems)
             raise HardwonError(f"{file} was left as it is, because it would have an error: {cause.message}")
         if not fields and body is None and not _same(lesson, read_lesson(file, before)[0]):
             raise HardwonError(
@@ -169,11 +168,10 @@ def _copy_access(source: Path, draft: Path) -> None:
 def edited_text(file: str, data: bytes, fields: Mapping[str, object], body: str | None = None) -> str:
     """What `edit_file` would write. Values are text, dates, lists, mappings, Proofs or Triggers."""
     report = Report(file)
-    document = split(lesson_text(data, report) or "", report)
-    header = merge(document.parts, report)
+    document = read_document(lesson_text(data, report) or "", report)
     if report.failed:
         raise HardwonError(f"{file} cannot be edited while it has an error. `hardwon check` shows it.")
     body = document.body if body is None else re.sub(r"\r\n?", "\n", body)
-    front_matter = Rewriter(header, fields).front_matter(document.parts)
+    front_matter = Rewriter(document, fields).front_matter()
     # A blank file stays blank, so that it is still refused as one.
     return join_file(front_matter, body) if front_matter or (body and document.body_line > 1) else body

@@ -13,6 +13,7 @@ MAX_CAUSE = 400
 MAX_SECTION = 800
 _TOO_LONG = "The fix is too long to show here. Open the lesson for it."
 _SENTENCE_END = re.compile(r"(?<!\be\.g)(?<!\bi\.e)(?<!\bvs)(?<!\.\.)[.!?](?= |$)|。")
+_PARAGRAPH_END = re.compile(r"\n[ \t]*(?:\n|```|~~~|[-*] |\d+\. )")
 _FENCE_START = re.compile(r".*?(?:`{3,}|~{3,})")
 
 
@@ -71,9 +72,7 @@ def _outside_code(text: str) -> str:
 
 
 def _first_sentence(markdown: str) -> str:
-    opening = re.split(r"\n[ \t]*(?:\n|```|~~~|[-*] |\d+\. )", "\n" + markdown[: 4 * MAX_CAUSE], maxsplit=1)[
-        0
-    ]
+    opening = _PARAGRAPH_END.split("\n" + markdown[: 4 * MAX_CAUSE], maxsplit=1)[0]
     text = _outside_code(" ".join(opening.split()))
     end = _SENTENCE_END.search(text)
     sentence = text[: end.end() if end else None].replace("\0", " ").lstrip("# ")

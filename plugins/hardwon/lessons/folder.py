@@ -5,6 +5,7 @@ import re
 from collections.abc import Iterable
 from dataclasses import dataclass, replace
 from functools import partial
+from graphlib import CycleError, TopologicalSorter
 from pathlib import Path
 from typing import Any
 
@@ -98,10 +99,10 @@ def _resolve_links(lesson: Lesson, endings: dict[str, list[str]], broken: set[st
                 continue
             if len(matches) > 1:
                 cause = f"could be {matches[0]} or {matches[1]}; give the full id"
+            elif matches:
+                cause = "is this lesson itself; remove it"
             else:
-                cause = (
-                    "is this lesson itself; remove it" if matches else "is no lesson here; mend or remove it"
-                )
+                cause = "is no lesson here; mend or remove it"
             report.warn(lesson.lines.get(key, 1), "bad-link", f"`{key}` names {name[:200]}, which {cause}")
         links[key] = tuple(dict.fromkeys(targets))
     return replace(lesson, **links)
@@ -109,8 +110,6 @@ def _resolve_links(lesson: Lesson, endings: dict[str, list[str]], broken: set[st
 
 def _superseding_circles(lessons: dict[str, Lesson]) -> list[Problem]:
     """Lessons that replace one another in a circle leave none to recommend."""
-    from graphlib import CycleError, TopologicalSorter
-
     try:
         TopologicalSorter({id_: lesson.supersedes for id_, lesson in lessons.items()}).prepare()
     except CycleError as error:

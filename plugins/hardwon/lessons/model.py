@@ -32,6 +32,11 @@ class Problem:
         return f"{self.path}:{self.line}: {self.severity}: {self.message} [{self.code}]"
 
 
+def first_error(problems: list[Problem]) -> Problem:
+    """Why a file gave no lesson."""
+    return next(problem for problem in problems if problem.severity == "error")
+
+
 @dataclass
 class Report:
     """Collects the problems of one file."""

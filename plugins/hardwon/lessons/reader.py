@@ -8,12 +8,12 @@ from typing import Any
 
 from hardwon.lessons.body import outline
 from hardwon.lessons.evidence import shown_level
-from hardwon.lessons.fields import FORM_FIELDS, folded, is_blank, line_value, marks_a_draft
+from hardwon.lessons.fields import FORM_FIELDS, marks_a_draft
 from hardwon.lessons.files import MAX_LESSON_BYTES, lesson_id
-from hardwon.lessons.frontmatter import Document, split
-from hardwon.lessons.merging import Header, merge
+from hardwon.lessons.frontmatter import Document, read_document
 from hardwon.lessons.model import Lesson, Problem, Proof, Report, Triggers
 from hardwon.lessons.rules import check_lesson, check_secrets
+from hardwon.lessons.shapes import folded, is_blank, line_value
 from hardwon.text.encoding import encoding_of
 
 #: The fields that any page of a site may have. A file with any other is written as a lesson.
@@ -30,9 +30,8 @@ def read_lesson(file: str, data: bytes) -> tuple[Lesson | None, list[Problem]]:
     if not text.strip():
         report.error(1, "empty", "the file is empty; write the lesson or delete the file")
         return None, sorted(report.problems)
-    document = split(text, report)
-    header = merge(document.parts, report)
-    lesson = check_lesson(_lesson(file, document, header, report), text, header, report)
+    document = read_document(text, report)
+    lesson = check_lesson(_lesson(file, document, report), text, document, report)
     check_secrets(text, report)
     return None if report.failed else lesson, sorted(set(report.problems))
 
@@ -62,77 +61,55 @@ def lesson_text(data: bytes, report: Report) -> str | None:
     return text
 
 
-def _lesson(file: str, document: Document, header: Header, report: Report) -> Lesson:
-    values: Mapping[str, Any] = header.values
-    found = outline(
-        document.body, document.body_line, report, declares=not values.keys().isdisjoint(FORM_FIELDS)
-    )
+def _lesson(file: str, document: Document, report: Report) -> Lesson:
+    fields = {name: _in_model(name, value) for name, value in document.values.items()}
+    declares = not fields.keys().isdisjoint(FORM_FIELDS)
+    found = outline(document.body, document.body_line, report, declares=declares)
     *folders, name = lesson_id(file).split("/")
-    title = values.get("title") or line_value(found.title)
-    if not title:
-        title = name.replace("-", " ").replace("_", " ")
+    fields["title"] = fields.get("title") or line_value(found.title)
+    if not fields["title"]:
+        fields["title"] = name.replace("-", " ").replace("_", " ")
         if not report.failed:
             report.warn(1, "missing-title", "there is no title, so the file's name stands in; add `title:`")
-    triggers = _given(values.get("triggers", {}))
+    fields["domain"] = folded(fields.get("domain") or (folders[0] if folders else "general"))
+    fields["claimed_level"] = fields.pop("evidence_level", "E0")
+    if marks_a_draft(document.extra):
+        fields.setdefault("status", "draft")
     lesson = Lesson(
         id=lesson_id(file),
-        title=title,
-        domain=folded(values.get("domain") or (folders[0] if folders else "general")),
         file=file,
         body=document.body,
         body_line=document.body_line,
         sections=found.sections,
         blocks=found.blocks,
-        status=values.get("status", "draft" if marks_a_draft(header.extra) else "published"),
-        kind=values.get("kind", "lesson"),
-        tags=tuple(dict.fromkeys(map(folded, values.get("tags", ())))),
-        errors=tuple(values.get("errors", ())),
-        patterns=tuple(values.get("patterns", ())),
-        values=values.get("values", {}),
-        captures=tuple(values.get("captures", ())),
-        when=tuple(values.get("when", ())),
-        unless=tuple(values.get("unless", ())),
-        only_when=tuple(values.get("only_when", ())),
-        likelihood=values.get("likelihood", "medium"),
-        packages=tuple(values.get("packages", ())),
-        applies_to=values.get("applies_to", ""),
-        models=tuple(dict.fromkeys(map(folded, values.get("models") or ["all"]))),
-        triggers=Triggers(
-            tuple(triggers.get("commands", ())),
-            tuple(triggers.get("intents", ())),
-            triggers.get("severity", "medium"),
-        ),
-        leads_to=tuple(values.get("leads_to", ())),
-        conflicts_with=tuple(values.get("conflicts_with", ())),
-        supersedes=tuple(values.get("supersedes", ())),
-        requires=tuple(values.get("requires", ())),
-        author=values.get("author", ""),
-        claimed_level=values.get("evidence_level", "E0"),
-        evidence=tuple(_proof(_given(proof)) for proof in values.get("evidence", ())),
-        accepts={code.lower(): reason for code, reason in values.get("accepts", {}).items()},
-        created=_day(values.get("created")),
-        updated=_day(values.get("updated")),
-        stale=_day(values.get("stale")),
-        extra={str(key): value for key, value in header.extra.items()},
-        lines={name: header.entries[name].line for name in values},
+        extra={str(key): value for key, value in document.extra.items()},
+        lines={name: document.entries[name].line for name in document.values},
+        **fields,
     )
     return replace(lesson, evidence_level=shown_level(lesson)) if lesson.evidence else lesson
 
 
-def _given(record: Mapping[str, Any]) -> dict[str, Any]:
-    return {key: value for key, value in record.items() if not is_blank(value)}
+def _in_model(name: str, value: Any) -> Any:
+    """A field's canonical value as `Lesson` holds it."""
+    match name:
+        case "tags":
+            return tuple(dict.fromkeys(map(folded, value)))
+        case "models":
+            return tuple(dict.fromkeys(map(folded, value or ["all"])))
+        case "created" | "updated" | "stale" | "date":
+            return date.fromisoformat(value[:10])
+        case "accepts":
+            return {code.lower(): reason for code, reason in value.items()}
+        case "tools":
+            return {str(tool): version for tool, version in value.items()}
+        case "triggers":
+            return _record(Triggers, value)
+        case "evidence":
+            return tuple(_record(Proof, proof) for proof in value)
+    return tuple(value) if isinstance(value, list) else value
 
 
-def _day(text: str | None) -> date | None:
-    return date.fromisoformat(text[:10]) if text else None
-
-
-def _proof(proof: Mapping[str, Any]) -> Proof:
-    return Proof(
-        level=proof["level"],
-        date=_day(proof.get("date")),
-        by=proof.get("by", ""),
-        ref=proof.get("ref", ""),
-        digest=proof.get("digest", ""),
-        tools={str(tool): version for tool, version in proof.get("tools", {}).items()},
-    )
+def _record(model: type, written: Mapping[str, Any]) -> Any:
+    """Keys that are blank or unknown stay in the file alone."""
+    names = written.keys() & model.__annotations__.keys()
+    return model(**{name: _in_model(name, written[name]) for name in names if not is_blank(written[name])})

@@ -10,7 +10,7 @@ from collections.abc import Iterator, Mapping
 import yaml
 
 from hardwon.lessons.fields import FIELDS, field_named
-from hardwon.lessons.merging import Header
+from hardwon.lessons.frontmatter import Document
 from hardwon.lessons.syntax import LOADER, Entry, Part
 from hardwon.lessons.writer import entry_yaml
 
@@ -18,16 +18,17 @@ _COMMENT = re.compile("#.*")
 
 
 class Rewriter:
-    def __init__(self, header: Header, fields: Mapping[str, object]) -> None:
-        self.header, self.fields = header, fields
-        self.overruled = set(map(id, header.overruled))
+    def __init__(self, document: Document, fields: Mapping[str, object]) -> None:
+        self.document, self.fields = document, fields
+        self.values = {**document.extra, **document.values, **fields}
+        self.overruled = set(map(id, document.overruled))
 
-    def front_matter(self, parts: list[Part]) -> str:
-        pieces = [piece for part in parts for piece in self.part(part)]
+    def front_matter(self) -> str:
+        pieces = [piece for part in self.document.parts for piece in self.part(part)]
         pieces += [
             entry_yaml(name, value)
             for name, value in self.fields.items()
-            if value is not None and name not in self.header.entries
+            if value is not None and name not in self.document.entries
         ]
         return "".join(pieces)
 
@@ -48,14 +49,14 @@ class Rewriter:
 
     def entry(self, entry: Entry, source: str | None, comments: list[tuple[bool, str]]) -> str:
         name = field_named(entry.key) or entry.key
-        value = self.fields.get(name, self.header.values.get(name, self.header.extra.get(name, entry.value)))
-        if self.header.entries[name] is not entry or value is None:
+        value = self.values.get(name, entry.value)
+        if self.document.entries[name] is not entry or value is None:
             text = ""
         elif source and name == entry.key and value == entry.value:
             return source
         else:
             text = entry_yaml(name, value)
-        displaces_foreign = name in FIELDS and name in self.fields and name in self.header.extra
+        displaces_foreign = name in FIELDS and name in self.fields and name in self.document.extra
         if id(entry) in self.overruled or displaces_foreign:
             lost = entry_yaml(name, entry.value).rstrip("\n").replace("\n", "\n# ")
             text += f"# also given as {lost}\n"

@@ -5,21 +5,21 @@ from dataclasses import replace
 from hardwon.lessons.conflicts import check_conflicts
 from hardwon.lessons.declarations import check_declarations
 from hardwon.lessons.evidence import proof_flaws
+from hardwon.lessons.frontmatter import Document
 from hardwon.lessons.headings import SECTIONS
-from hardwon.lessons.merging import Header
 from hardwon.lessons.model import Lesson, Report
 from hardwon.safety.markdown import scan_lesson
 from hardwon.search.signatures import literal_problem, pattern_problem
 from hardwon.text.redact import find_secrets, redact
 
 
-def check_lesson(lesson: Lesson, text: str, header: Header, report: Report) -> Lesson:
+def check_lesson(lesson: Lesson, text: str, document: Document, report: Report) -> Lesson:
     """Reports what is wrong, and gives the lesson back with its safety warnings."""
     check_conflicts(lesson, text, report)
     _check_sections(lesson, report)
-    _check_signatures(lesson, header, report)
-    check_declarations(lesson, header, report)
-    _check_evidence(lesson, header, report)
+    _check_signatures(lesson, document, report)
+    check_declarations(lesson, document, report)
+    _check_evidence(lesson, document, report)
     warnings = _check_safety(lesson, text, report)
     return replace(lesson, warnings=warnings) if warnings else lesson
 
@@ -27,9 +27,7 @@ def check_lesson(lesson: Lesson, text: str, header: Header, report: Report) -> L
 def check_secrets(text: str, report: Report) -> None:
     """Runs last, because another problem's message may quote the secret."""
     if secrets := find_secrets(text):
-        report.problems[:] = [
-            replace(problem, message=redact(problem.message)) for problem in report.problems
-        ]
+        report.problems[:] = [replace(one, message=redact(one.message)) for one in report.problems]
     for line, kind, _, warns in {secret.line: secret for secret in reversed(secrets)}.values():
         message = f"this line holds a secret ({kind}); revoke it and write a placeholder such as <TOKEN>"
         if warns:
@@ -38,10 +36,10 @@ def check_secrets(text: str, report: Report) -> None:
             report.error(line, "secret", message)
 
 
-def _item_lines(header: Header, name: str, count: int) -> list[int]:
+def _item_lines(document: Document, name: str, count: int) -> list[int]:
     if not count:
         return []
-    entry = header.entries[name]
+    entry = document.entries[name]
     return entry.item_lines if len(entry.item_lines) == count else [entry.line] * count
 
 
@@ -54,18 +52,18 @@ def _check_sections(lesson: Lesson, report: Report) -> None:
             report.warn(lesson.body_line, "missing-section", message)
 
 
-def _check_signatures(lesson: Lesson, header: Header, report: Report) -> None:
+def _check_signatures(lesson: Lesson, document: Document, report: Report) -> None:
     for name, entries, refusal, code in (
         ("errors", lesson.literals, literal_problem, "bad-error-line"),
         ("patterns", lesson.patterns, pattern_problem, "bad-pattern"),
     ):
-        for entry, line in zip(entries, _item_lines(header, name, len(entries)), strict=True):
+        for entry, line in zip(entries, _item_lines(document, name, len(entries)), strict=True):
             if reason := refusal(entry):
                 report.error(line, code, f"`{name}`: {reason}")
 
 
-def _check_evidence(lesson: Lesson, header: Header, report: Report) -> None:
-    lines = _item_lines(header, "evidence", len(lesson.evidence))
+def _check_evidence(lesson: Lesson, document: Document, report: Report) -> None:
+    lines = _item_lines(document, "evidence", len(lesson.evidence))
     for proof, flaw, line in zip(lesson.evidence, proof_flaws(lesson), lines, strict=True):
         if flaw:
             report.warn(line, "void-proof", f"the {proof.level} proof is void: {flaw}; renew or remove it")

@@ -16,6 +16,7 @@ _TIDY = re.compile(
     r"(?: *+- level: E\d\n|(?: *+\w++:| *+-)(?: (?:\w[^:\n]*+(?::[^:\s]++)?"
     r"""|"[^"\\\n]*+"|'[^'\n]*+'|\[["\w][^]\n]*+]|\{.*}))?\n)*+"""
 )
+_NOT_BLANK = re.compile(r"[^\s\ufeff]")
 _QUOTE_IT = "put the value in quotes if it holds `: ` or ` #`, or starts with a symbol"
 
 
@@ -67,6 +68,11 @@ def mapping_of(pairs: list[tuple[str, Value]], line: int) -> dict[str, Value]:
 
 def too_deep(line: int) -> Unreadable:
     return Unreadable(line, f"front matter may be at most {MAX_DEPTH} levels deep; flatten it", "too-deep")
+
+
+def past_blanks(text: str, start: int) -> int:
+    found = _NOT_BLANK.search(text, start)
+    return found.start() if found else len(text)
 
 
 def is_tidy(text: str) -> bool:

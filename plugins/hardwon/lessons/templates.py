@@ -17,25 +17,14 @@ Place = tuple[str, ...]
 
 SHELLS = ("", "sh", "bash", "shell", "zsh", "console")
 _SHOWN = ("diff", "text")
-_ESCAPING = (
-    "json",
-    "jsonc",
-    "js",
-    "javascript",
-    "ts",
-    "typescript",
-    "python",
-    "py",
-    "go",
-    "java",
-    "rust",
-    "c",
-)
+_JAVASCRIPT = ("json", "jsonc", "js", "javascript", "ts", "typescript")
+_ESCAPING = (*_JAVASCRIPT, "python", "py", "go", "java", "rust", "c")
 _SINGLE_VERBATIM = ("yaml", "yml", "toml")
 _VERBATIM = ("sql", "powershell", "pwsh", "ps1", "cmd", "bat")
 _SHELL_MARK = re.compile(
     r"""\\[\s\S]|\$\(|\$'|<<<|<<-?[ \t]*['"\\]?(?P<delimiter>[\w.-]+)['"]?|(?<![^\s;])#|['"`()\n]"""
 )
+_CLOSED_BY = {"'": "'", "$'": "'", '"': '"', "`": "`", "(": ")", "#": "\n"}
 _STRING = re.compile(r"""(?<!\w)(?:"(?:[^"\\\n]|\\.)*+"|'[^'\n]*+')""")
 INLINE_CODE = re.compile(r"(?<![`\\])(`{1,3})(?!`)((?:[^\n]|\n(?!\n)){1,1000}?)(?<!`)\1(?!`)")
 #: Quoting is worked out from so many characters on either side.
@@ -77,11 +66,6 @@ def code_template(code: str, language: str, declared: Container[str]) -> Parts:
     return _parts(code, found, places)
 
 
-def inline_template(code: str, declared: Container[str]) -> Parts:
-    """Inline code may be a command, unless it is only a value."""
-    return code_template(code, "text" if PLACEHOLDER.fullmatch(code) else "sh", declared)
-
-
 def _declared(one: Any) -> dict[str, Any]:
     if "table" not in one:
         return {"kind": str(one["kind"])}
@@ -98,7 +82,10 @@ def _prose_template(text: str, declared: Container[str]) -> Parts:
         found = [one for one in PLACEHOLDER.finditer(prose) if one[1] in declared]
         parts += _parts(prose, found, [(_prose_place(_line_before(prose, one.start())),) for one in found])
         if at + 1 < len(pieces):
-            parts += [pieces[at + 1], *inline_template(pieces[at + 2], declared), pieces[at + 1]]
+            ticks, code = pieces[at + 1 : at + 3]
+            # Inline code may be a command, unless it is only a value.
+            language = "text" if PLACEHOLDER.fullmatch(code) else "sh"
+            parts += [ticks, *code_template(code, language, declared), ticks]
     return parts
 
 
@@ -123,9 +110,7 @@ def _shell_places(code: str, offsets: list[int]) -> Iterator[Place]:
                     opened.pop()
             elif (inside in ("'", "#") and text[0] == "\\") or (inside in ("'", '"') and mark["delimiter"]):
                 position = mark.start() + 1
-            elif text[-1] == {"'": "'", "$'": "'", '"': '"', "`": "`", "(": ")", "#": "\n"}.get(inside) and (
-                text[0] != "\\"
-            ):
+            elif text[-1] == _CLOSED_BY.get(inside) and text[0] != "\\":
                 opened.pop()
                 position -= inside == "#"
             elif inside in ("'", "$'", "#") or (inside == '"' and text not in ("$(", "`")):

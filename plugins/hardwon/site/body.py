@@ -106,7 +106,8 @@ def _signalled(markdown: str, marks: Marks) -> str:
     for block in found.blocks:
         if block.section != "reproduction" and is_example(block, fixture):
             lines[block.line] += " " + (_FIXTURE_EXAMPLE if fixture and block.role else _EXAMPLE)
-    for heading, end in found.spans.get("reproduction", ())[:1]:
+    for heading in found.spans.get("reproduction", ())[:1]:
+        end = heading.until
         before, inside, after = map("\n".join, (lines[: heading.end], lines[heading.end : end], lines[end:]))
         # A reproduction's values are its own, so the reader's stay out of it.
         return "\n\n".join((marks.tokenised(before), _FOLD_START, inside, _FOLD_END, marks.tokenised(after)))

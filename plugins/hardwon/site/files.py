@@ -6,8 +6,8 @@ from datetime import date
 from functools import cached_property, partial
 from itertools import chain
 
+from hardwon.lessons.fields import json_schema
 from hardwon.lessons.model import Lesson
-from hardwon.lessons.schema import json_schema
 from hardwon.search.index import FOLDER as INDEX_FOLDER
 from hardwon.site import discovery, pages
 from hardwon.site.build import Site

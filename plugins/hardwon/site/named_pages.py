@@ -8,10 +8,10 @@ from pathlib import PurePosixPath
 from unicodedata import normalize
 
 from hardwon.errors import HardwonError
-from hardwon.lessons.fields import line_value
 from hardwon.lessons.model import Lesson
 from hardwon.lessons.pages.shown import shown_lessons
 from hardwon.lessons.pages.wording import without_number
+from hardwon.lessons.shapes import line_value
 
 _HEADING = re.compile(r'<h([1-6])\b[^<>]*?\sid="([^"]+)"[^<>]*>(.*?)</h\1>', re.DOTALL)
 _MARKUP = re.compile(r'<a class="headerlink".*?</a>|<[^<>]*>')

@@ -70,7 +70,7 @@ def _weighed(lessons: list[dict[str, Any]], model: str | None, sources: Sources)
     """With their counts, the heaviest first."""
     from hardwon.curate.notebook.notebook import Notebook
     from hardwon.curate.notebook.weights import Weight
-    from hardwon.lessons.fields import folded
+    from hardwon.lessons.shapes import folded
 
     weights: dict[str, Weight] = {}
     for source in sources or places.default_sources():

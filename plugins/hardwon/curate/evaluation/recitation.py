@@ -9,6 +9,7 @@ from hardwon.curate.evaluation.commands import answer_commands, fix_commands
 from hardwon.curate.evaluation.figures import Figure, mean
 from hardwon.curate.evaluation.retrieval import Trial
 from hardwon.errors import HardwonError
+from hardwon.lessons.model import first_error
 from hardwon.lessons.reader import read_lesson
 from hardwon.library import Library
 from hardwon.text.redact import redact
@@ -63,7 +64,7 @@ def recite(library: Library, trials: Iterable[Trial], ask: Callable[[str], Reply
 def _shown(library: Library, id: str) -> _Shown:
     lesson, problems = read_lesson(f"{id}.md", library.get(id)["markdown"].encode())
     if not lesson:
-        cause = next(problem for problem in problems if problem.severity == "error")
+        cause = first_error(problems)
         raise HardwonError(f"The lesson {id} cannot be read: {cause}")
     text = redact(f"# {lesson.title}\n\n{lesson.body.strip()}")
     return _Shown(text, fix_commands(redact(lesson.sections.get("fix", ""))))

@@ -16,6 +16,7 @@ from hardwon.curate.notebook.records import Records, inside, write_file
 from hardwon.errors import HardwonError
 from hardwon.lessons.edit import editing
 from hardwon.lessons.files import lesson_files, lesson_id
+from hardwon.lessons.model import first_error
 from hardwon.lessons.reader import read_lesson
 from hardwon.project_pages import SUFFIXES
 from hardwon.text.redact import redact
@@ -107,5 +108,5 @@ def _safety_warnings(arrival: Arrival) -> tuple[str, ...]:
     """Raises if the file would be an error in the target."""
     lesson, problems = read_lesson(arrival.file, arrival.data)
     if lesson is None:
-        raise HardwonError(next(problem.message for problem in problems if problem.severity == "error"))
+        raise HardwonError(first_error(problems).message)
     return lesson.warnings

@@ -13,8 +13,7 @@ from hardwon.curate.importing.model import Arrival, Item, Shipment
 from hardwon.errors import HardwonError
 from hardwon.lessons.edit import edited_text
 from hardwon.lessons.files import lesson_bytes, lesson_files, lesson_id
-from hardwon.lessons.frontmatter import split
-from hardwon.lessons.merging import merge
+from hardwon.lessons.frontmatter import read_document
 from hardwon.lessons.model import Report
 from hardwon.lessons.reader import lesson_text
 from hardwon.lessons.syntax import Value
@@ -75,18 +74,17 @@ class _Reader:
     def lesson(self, file: str) -> Arrival:
         data, report = lesson_bytes(self.folder / file), Report(file)
         text = lesson_text(data, report) or ""
-        document = split(text, report)
-        header = merge(document.parts, report)
+        document = read_document(text, report)
         if errors := [problem for problem in report.problems if problem.severity == "error"]:
             raise HardwonError(f"line {errors[0].line}: {errors[0].message}")
         # Value by value, because a placeholder put into raw YAML would be read as a list.
-        given = header.extra | header.values
+        given = document.extra | document.values
         fields: dict[str, object] = {
             name: clean for name, value in given.items() if (clean := _redacted(value)) != value
         }
         for claim in ("evidence_level", "evidence"):
-            if claim in header.values:
-                fields |= {claim: None, f"misakanet_{claim}": _redacted(header.values[claim])}
+            if claim in document.values:
+                fields |= {claim: None, f"misakanet_{claim}": _redacted(document.values[claim])}
         converted = redact(edited_text(file, data, fields, self.with_images(file, document.body)))
         notes = ("private values were redacted",) if redact(text) != text else ()
         return Arrival("lesson", file, f"misakanet:{lesson_id(file)}", file, converted.encode(), notes)

@@ -9,7 +9,7 @@ from urllib.parse import quote
 from hardwon.curate.importing.model import Arrival, Item, Shipment
 from hardwon.errors import HardwonError
 from hardwon.lessons.files import lesson_bytes, lesson_id
-from hardwon.lessons.model import Lesson
+from hardwon.lessons.model import Lesson, first_error
 from hardwon.lessons.pages.shown import shown_lessons
 from hardwon.lessons.text import cleaned, cleaned_line, distinct, literal_entry, slug
 from hardwon.lessons.writer import to_markdown
@@ -28,7 +28,7 @@ def read_markdown(path: Path, root: Path) -> Shipment:
     folder = slug(name, "page")
     lessons, problems = shown_lessons(f"{folder}.md", lesson_bytes(path))
     if not lessons:
-        cause = next(problem for problem in problems if problem.severity == "error")
+        cause = first_error(problems)
         raise HardwonError(f"{path}:{cause.line}: {cause.message}.")
     page, shipment = _address(path, root / folder), Shipment("page")
     taken: set[str] = set()

@@ -14,9 +14,8 @@ from hardwon.errors import HardwonError
 from hardwon.lessons import text
 from hardwon.lessons.evidence import fix_digest
 from hardwon.lessons.files import is_lesson_name
-from hardwon.lessons.frontmatter import split
+from hardwon.lessons.frontmatter import read_document
 from hardwon.lessons.ids import UnknownLessonError, resolve_id
-from hardwon.lessons.merging import merge as merge_parts
 from hardwon.lessons.model import LINKS, Lesson, Report
 from hardwon.lessons.reader import lesson_text
 
@@ -50,7 +49,7 @@ def revised(
 def _written_proofs(data: bytes) -> Any:
     """With the keys that Hardwon does not know."""
     report = Report("")
-    return merge_parts(split(lesson_text(data, report) or "", report).parts, report).values["evidence"]
+    return read_document(lesson_text(data, report) or "", report).values["evidence"]
 
 
 def revise(

@@ -8,7 +8,7 @@ from hardwon.curate.notebook.records import today
 from hardwon.curate.notebook.sections import with_section
 from hardwon.errors import HardwonError
 from hardwon.lessons import text
-from hardwon.lessons.model import Lesson
+from hardwon.lessons.model import Lesson, first_error
 from hardwon.lessons.reader import read_lesson
 from hardwon.lessons.writer import entry_yaml, join_file
 from hardwon.search.signatures import comparable
@@ -77,7 +77,7 @@ def draft(title: str, fix: str, details: Details) -> Draft:
 def readable(file: str, data: bytes) -> Lesson:
     lesson, problems = read_lesson(file, data)
     if lesson is None:
-        cause = next(problem for problem in problems if problem.severity == "error")
+        cause = first_error(problems)
         raise HardwonError(
             f"Nothing was written, because {file} would have an error: {cause.message}. "
             "Change the text and try again."

@@ -3,7 +3,7 @@
 import re
 
 from hardwon.errors import HardwonError
-from hardwon.lessons.body import outline, section_spans
+from hardwon.lessons.body import outline
 from hardwon.lessons.headings import SECTIONS
 from hardwon.lessons.model import Report
 from hardwon.text.fences import fenced
@@ -34,15 +34,16 @@ def _sections_of(body: str) -> dict[str, str]:
 
 
 def _spliced(body: str, name: str, text: str) -> str:
-    lines, spans = body.split("\n"), section_spans(body)
+    # With `declares`, a Check before the Fix is not replaced as if it were the Verification.
+    lines, spans = body.split("\n"), outline(body, 1, Report(""), declares=True).spans
     if name not in spans:
         later = list(SECTIONS)[list(SECTIONS).index(name) + 1 :]
-        at = min((spans[other][0][0].start for other in later if other in spans), default=len(lines))
+        at = min((spans[other][0].start for other in later if other in spans), default=len(lines))
         head, tail = "\n".join(lines[:at]).rstrip(), "\n".join(lines[at:])
         return f"{head}\n\n## {SECTIONS[name]}\n\n{text}\n\n{tail}".strip("\n")
-    (first, end), *repeats = spans[name]
-    for heading, until in reversed(repeats):
-        del lines[heading.start : until]
+    first, *repeats = spans[name]
+    for heading in reversed(repeats):
+        del lines[heading.start : heading.until]
     title = [f"**{first.text}:**"] if first.rest else lines[first.start : first.end]
-    lines[first.start : end] = [*title, "", text, ""]
+    lines[first.start : first.until] = [*title, "", text, ""]
     return "\n".join(lines)

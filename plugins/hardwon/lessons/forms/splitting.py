@@ -6,10 +6,10 @@ from hardwon.lessons.fields import field_named
 from hardwon.lessons.forms.json_form import parse_json
 from hardwon.lessons.forms.retyping import retype
 from hardwon.lessons.model import Report
-from hardwon.lessons.syntax import Part, Unreadable, parse_yaml
+from hardwon.lessons.syntax import Part, Unreadable, parse_yaml, past_blanks
 
 MAX_PARTS = 20
-_BLANK = re.compile(r"[\s\ufeff]*")
+_MERGED = "a second block of front matter was merged into the first"
 _RULE = re.compile(r"-{3,}+[^\S\n]*+(?:ya?ml|json)?\n")
 # Word processors and phones turn --- into a dash, and text copied from a page may start with U+200B.
 _MANGLED_RULE = re.compile(r"\u200b?[-–—]++[^\S\n]*+\n")
@@ -54,12 +54,8 @@ class _Splitter:
     def line(self, position: int) -> int:
         return self.text.count("\n", 0, position) + 1
 
-    def next_text(self) -> int:
-        blank = _BLANK.match(self.text, self.position)
-        return blank.end() if blank else self.position
-
     def take_block(self) -> bool:
-        text, start = self.text, self.next_text()
+        text, start = self.text, past_blanks(self.text, self.position)
         if rule := _RULE.match(text, start):
             form = self.take_fenced(start, rule.end())
         elif opening := _JSON_START.match(text, start):
@@ -89,7 +85,7 @@ class _Splitter:
         self.position = closing.end()
         has_json = self.read_mixed(inside, closing.start())
         if self.blocks:
-            return "a second block of front matter was merged into the first"
+            return _MERGED
         if has_json:
             return "the front matter holds JSON"
         return "the front matter does not start on the first line" if start else ""
@@ -106,11 +102,7 @@ class _Splitter:
         self.parts.append(part)
         dashes = _JSON_END.match(self.text, end)
         self.position = dashes.end() if dashes else end
-        return (
-            "a second block of front matter was merged into the first"
-            if self.blocks
-            else "the front matter is JSON"
-        )
+        return _MERGED if self.blocks else "the front matter is JSON"
 
     def take_first(self, start: int) -> str | None:
         """The forms that count only at the top of a file, because a body may hold the like."""

@@ -5,11 +5,10 @@ from collections import Counter
 from collections.abc import Mapping
 from dataclasses import replace
 
-from hardwon.lessons.fields import line_value, marks_a_draft
+from hardwon.lessons.fields import marks_a_draft
 from hardwon.lessons.files import lesson_id
-from hardwon.lessons.frontmatter import split
+from hardwon.lessons.frontmatter import read_document
 from hardwon.lessons.headings import SECTIONS
-from hardwon.lessons.merging import merge
 from hardwon.lessons.model import Lesson, Report
 from hardwon.lessons.pages.blocks import blocks_of
 from hardwon.lessons.pages.markup import plain_markdown
@@ -20,6 +19,7 @@ from hardwon.lessons.pages.wording import names_group, names_many, without_numbe
 from hardwon.lessons.reader import PAGE_FIELDS, lesson_text
 from hardwon.lessons.rules import check_secrets
 from hardwon.lessons.secrets import without_secrets
+from hardwon.lessons.shapes import line_value
 from hardwon.safety.markdown import scan_lesson
 from hardwon.search.signatures import comparable
 
@@ -37,16 +37,15 @@ def read_page(file: str, data: bytes, is_listed: bool = False) -> list[Lesson]:
     text = lesson_text(data, report)
     if not text:
         return []
-    document = split(text, report)
-    header = merge(document.parts, report)
-    if not PAGE_FIELDS.issuperset(header.values):
+    document = read_document(text, report)
+    if not PAGE_FIELDS.issuperset(document.values):
         return []
     blocks, references = blocks_of(plain_markdown(document.body))
-    names = [lesson_id(file).rpartition("/")[2], str(header.values.get("title", ""))]
+    names = [lesson_id(file).rpartition("/")[2], str(document.values.get("title", ""))]
     problems = problems_of(blocks, is_listed or any(map(names_many, names)))
     lessons = [_lesson(file, problem, references) for problem in problems]
     sharing = Counter(entry for lesson in lessons for entry in set(map(comparable, lesson.errors)))
-    is_draft = header.values.get("status") == "draft" or marks_a_draft(header.extra)
+    is_draft = document.values.get("status") == "draft" or marks_a_draft(document.extra)
     return [
         replace(
             lesson,
