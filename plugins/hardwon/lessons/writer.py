@@ -27,7 +27,7 @@ def front_matter_of(lesson: Lesson) -> str:
     if marks_a_draft(lesson.extra):
         values["status"] = lesson.status
     values |= {key: value for key, value in lesson.extra.items() if key not in values}
-    return "".join(entry_yaml(key, value) for key, value in values.items())
+    return _yaml([_entry(key, value) for key, value in values.items()]) if values else ""
 
 
 def join_file(front_matter: str, body: str) -> str:
@@ -36,13 +36,21 @@ def join_file(front_matter: str, body: str) -> str:
 
 def entry_yaml(key: str, value: object) -> str:
     """One top-level key as YAML that reads back as the same text."""
+    return _yaml([_entry(key, value)])
+
+
+def _entry(key: str, value: object) -> tuple[yaml.Node, yaml.Node]:
     if key in ("created", "updated", "stale") and isinstance(value, str):
         value = Bare(value)
     node = _node(value)
     if isinstance(node, yaml.CollectionNode) and key in _ONE_A_LINE:
         node.flow_style = False
     name = yaml.ScalarNode(_TEXT_TAG, key, style='"') if re.search("[:：]", key) else _node(key)
-    top = yaml.MappingNode("tag:yaml.org,2002:map", [(name, node)], flow_style=False)
+    return name, node
+
+
+def _yaml(entries: list[tuple[yaml.Node, yaml.Node]]) -> str:
+    top = yaml.MappingNode("tag:yaml.org,2002:map", entries, flow_style=False)
     text: str = yaml.serialize(top, Dumper=_Dumper, allow_unicode=True, width=1 << 30)
     return text
 

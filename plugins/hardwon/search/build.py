@@ -56,14 +56,13 @@ def analysis(synonyms: Synonyms = ()) -> tuple[Analyser, Settings]:
 
 
 def analyse(document: Document, analyser: Analyser, settings: Settings) -> Entry:
-    frequencies: dict[str, float] = defaultdict(float)
+    frequencies: dict[str, float] = {}
     headline: set[str] = set()
     for name, weights in settings["fields"].items():
         counts, length = _count_terms(document.fields.get(name, ""), analyser, with_phrases=name != "body")
         effect = weights["length_effect"]
         weight = weights["weight"] / (1 - effect + effect * length / weights["usual_length"])
-        for term, count in counts.items():
-            frequencies[term] += weight * count
+        frequencies |= {term: frequencies.get(term, 0) + weight * count for term, count in counts.items()}
         if name in HEADLINE_FIELDS:
             headline.update(term for term in counts if term.isalpha() and term.isascii() and len(term) > 3)
     saturation, strongest = settings["ranking"]["saturation"], index.STRENGTHS - 1
@@ -101,7 +100,7 @@ def _count_terms(text: str, analyser: Analyser, with_phrases: bool) -> tuple[Cou
                 terms += wholes
                 terms += [meaning for _, meaning in meanings]
         if with_phrases:
-            phrases = list(analyser.phrases(tokens))
+            phrases = analyser.phrases(tokens)
             terms += phrases
             terms += filter(None, map(analyser.meaning, phrases))
     return Counter(terms), length

@@ -2,7 +2,7 @@
 
 import re
 import unicodedata
-from collections.abc import Iterator, Mapping
+from collections.abc import Mapping
 from functools import lru_cache
 from itertools import pairwise
 from typing import Any, NamedTuple
@@ -47,6 +47,7 @@ class Analyser:
         self._meanings: dict[str, str] = {}
         for group in words["synonyms"]:
             self._add_synonyms([fold(name).lower() for name in group.split(",")])
+        self._initials = {key[0] for key in self._meanings}
         self._token = lru_cache(200_000)(self._token_of)
 
     def tokens(self, text: str) -> list[Token]:
@@ -56,10 +57,10 @@ class Analyser:
         written = (_ASCII_TOKEN if text.isascii() else _any_token()).findall(text)
         return list(filter(None, map(self._token, written)))
 
-    def phrases(self, tokens: list[Token]) -> Iterator[str]:
+    def phrases(self, tokens: list[Token]) -> list[str]:
         """Neighbouring words, in order."""
         parts = [part for token in tokens for part in (("",) if token.unspaced else token.parts)]
-        return (f"{first} {second}" for first, second in pairwise(parts) if first and second)
+        return [f"{first} {second}" for first, second in pairwise(parts) if first and second]
 
     def meaning(self, phrase: str) -> str | None:
         return self._meanings.get(phrase)
@@ -112,6 +113,7 @@ class Analyser:
         meanings = [
             (run[start : start + 2], meaning)
             for start in range(len(run))
+            if run[start] in self._initials
             for end in range(start + 1, min(start + 8, len(run)) + 1)
             if (meaning := self._meanings.get(run[start:end]))
         ]
