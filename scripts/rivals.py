@@ -10,7 +10,7 @@ from collections.abc import Iterator, Sequence
 from itertools import combinations
 from pathlib import Path
 
-from hardwon.curate.proving.finding import finding_flaw
+from hardwon.curate.proving.prove import finding_flaw
 from hardwon.lessons.folder import read_folder
 from hardwon.lessons.indexing import links_of, to_document
 from hardwon.lessons.model import Lesson

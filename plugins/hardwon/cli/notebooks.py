@@ -15,8 +15,9 @@ from hardwon.cli.inputs import piped_logs, read_text, text_of
 from hardwon.cli.lookup import as_id, lesson_named
 from hardwon.cli.options import Sources
 from hardwon.cli.output import print_json, print_warning, print_warnings
+from hardwon.curate.notebook.adding import Recorded
 from hardwon.curate.notebook.alterations import LOG_LINE, alterations
-from hardwon.curate.notebook.notebook import Notebook, Recorded
+from hardwon.curate.notebook.notebook import Notebook
 from hardwon.curate.notebook.records import write_file
 from hardwon.curate.proving.history import git_line
 from hardwon.errors import HardwonError

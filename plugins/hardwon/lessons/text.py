@@ -1,11 +1,12 @@
 """Turn what someone typed or pasted into the parts of a lesson."""
 
 import hashlib
+import itertools
 import json
 import re
 import sys
 import unicodedata
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from typing import Any
 
 from hardwon.errors import HardwonError
@@ -77,6 +78,12 @@ def slug(text: str, otherwise: str) -> str:
         name = unicodedata.normalize("NFKD", name).encode("ascii", "ignore").decode()
     name = name.encode()[:_MAX_SLUG_BYTES].decode(errors="ignore").strip("-")
     return f"{name}-{otherwise}" if _RESERVED.fullmatch(name) else name or otherwise
+
+
+def numbered(name: str) -> Iterator[str]:
+    """The names to try, in order, until one is free."""
+    yield name
+    yield from (f"{name}-{number}" for number in itertools.count(2))
 
 
 def error_signature(error: str | bytes, exit_code: int | None = None) -> str:

@@ -1,8 +1,7 @@
 import pytest
 
-from hardwon.curate.proving.limits import Limits
 from hardwon.curate.proving.reproduction import Reproducer
-from hardwon.curate.proving.sandbox import Bubblewrap
+from hardwon.curate.proving.sandbox import Bubblewrap, Limits
 from proof_samples import stored, widget
 
 SMALL = Limits(memory=100 << 20, tasks=20, disk=1 << 20)

@@ -3,8 +3,8 @@
 import re
 import shlex
 
-from hardwon.lessons.body import outline
-from hardwon.lessons.model import Block, Report
+from hardwon.lessons.body import fenced_blocks
+from hardwon.lessons.model import Block
 from hardwon.safety.lexer import HEREDOC, lex
 
 _SHELLS = {"sh", "bash", "zsh", "ksh", "fish", "shell", "powershell", "pwsh", "ps1", "cmd", "bat"}
@@ -18,37 +18,31 @@ _CONTROL = {"fi", "done", "esac", "for", "case", "[", "[["}
 
 def fix_commands(fix: str) -> set[str]:
     """Only code blocks count: a command in a sentence is as often one to avoid."""
-    return {command for block in _blocks(fix) for command in _commands(_script(block))}
+    return {command for block, _ in fenced_blocks(fix) for command in _commands(_script(block))}
 
 
 def answer_commands(answer: str) -> set[str]:
     """Whatever stands as a command: in a code block of any language, in a code span, or alone on a line."""
     answer = answer.replace("\r\n", "\n")
-    scripts = [_script(block) or block.text for block in _blocks(answer)]
+    scripts = [_script(block) or block.text for block, _ in fenced_blocks(answer)]
     # Prose has stray quotes, so each piece is read by itself.
     scripts += [_LIST_MARK.sub("", piece) for piece in _SPAN.findall(answer)]
     scripts += [_LIST_MARK.sub("", line) for line in _prose(answer)]
     return {command for script in scripts for command in _commands(script)}
 
 
-def _blocks(markdown: str) -> tuple[Block, ...]:
-    return outline(markdown, 0, Report("")).blocks
-
-
 def _prose(markdown: str) -> list[str]:
     lines = markdown.split("\n")
-    for block in _blocks(markdown):
-        for number in range(block.line, min(block.line + len(block.text.splitlines()) + 1, len(lines))):
-            lines[number] = ""
+    for block, end in reversed(fenced_blocks(markdown)):
+        del lines[block.line : end]
     return [line for line in lines if "`" not in line]
 
 
 def _script(block: Block) -> str:
     """Where a block shows prompts, its other lines are output."""
-    language = block.language.lower()
-    if language not in _SHELLS | _TRANSCRIPTS:
+    if block.language not in _SHELLS | _TRANSCRIPTS:
         return ""
-    return "\n".join(_PROMPTED.findall(block.text)) or (block.text if language in _SHELLS else "")
+    return "\n".join(_PROMPTED.findall(block.text)) or (block.text if block.language in _SHELLS else "")
 
 
 def _commands(script: str) -> list[str]:

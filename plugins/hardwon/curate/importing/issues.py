@@ -4,12 +4,11 @@ import json
 import re
 from collections.abc import Iterator
 from contextlib import suppress
-from dataclasses import replace
 from datetime import date
 from pathlib import Path
 from typing import Any, NamedTuple
 
-from hardwon.curate.importing.model import Arrival, Item, Shipment
+from hardwon.curate.importing.model import Item, NewFile
 from hardwon.errors import HardwonError
 from hardwon.lessons.model import Lesson
 from hardwon.lessons.pages.blocks import Block, blocks_of
@@ -28,6 +27,7 @@ _COMMAND = (
     "gh issue list --state closed --json number,title,body,comments,labels,state,stateReason,closedAt,url"
 )
 _MEMBERS = ("OWNER", "MEMBER", "COLLABORATOR")
+_BOTS = ("github-actions", "stale")
 _SOLVED = re.compile(
     r"(?i)\b(?:(?<!not )(?<!n't )(?:fixed|solved|resolved)|(?:the|my) (?:fix|solution)|turn(?:s|ed) out)\b"
 )
@@ -50,8 +50,8 @@ def is_json(path: Path) -> bool:
     return start.decode(encoding_of(start), "replace").lstrip("\ufeff \t\r\n").startswith(("[", "{"))
 
 
-def read_issues(path: Path) -> Shipment:
-    shipment, records = Shipment("issues"), list(_records(path))
+def read_issues(path: Path) -> Iterator[NewFile | Item]:
+    records = list(_records(path))
     # `gh api` gives comments apart from their issues.
     apart: dict[str, list[Any]] = {}
     for record in records:
@@ -65,16 +65,14 @@ def read_issues(path: Path) -> Shipment:
         origin = f"issue {issue['number']}" if "number" in issue else f"entry {place}"
         try:
             if reason := _reason_to_skip(issue):
-                shipment.left_behind.append(Item("draft", origin, "skipped", notes=(reason,)))
-            elif (arrival := _arrival(issue, origin, apart.get(str(issue.get("url")), []))).key not in seen:
-                seen.add(arrival.key)
-                shipment.arrivals.append(arrival)
-        except (HardwonError, TypeError, AttributeError, ValueError) as error:
-            cause = (
-                str(error) if isinstance(error, HardwonError) else "a field has a form that gh never prints"
-            )
-            shipment.left_behind.append(Item("draft", origin, "failed", notes=(cause,)))
-    return shipment
+                yield Item("draft", origin, "skipped", notes=(reason,))
+            elif (new := _draft(issue, origin, apart.get(str(issue.get("url")), []))).key not in seen:
+                seen.add(new.key)
+                yield new
+        except HardwonError as error:
+            yield Item("draft", origin, "failed", notes=(str(error),))
+        except (TypeError, AttributeError, ValueError):
+            yield Item("draft", origin, "failed", notes=("a field has a form that gh never prints",))
 
 
 def _records(path: Path) -> Iterator[Any]:
@@ -118,7 +116,7 @@ def _reason_to_skip(issue: dict[str, Any]) -> str:
     return f"it was closed as {why.replace('_', ' ')}" if why in ("not_planned", "duplicate") else ""
 
 
-def _arrival(issue: dict[str, Any], origin: str, comments_apart: list[Any]) -> Arrival:
+def _draft(issue: dict[str, Any], origin: str, comments_apart: list[Any]) -> NewFile:
     title = cleaned_line(issue["title"])
     blocks = _blocks(issue.get("body"))
     parts = labelled_parts(blocks)
@@ -135,18 +133,20 @@ def _arrival(issue: dict[str, Any], origin: str, comments_apart: list[Any]) -> A
         status="draft",
         tags=tuple(distinct(map(cleaned_line, labels))),
         errors=tuple(_signatures(blocks, title)),
+        created=_day(issue.get("closedAt") or issue.get("closed_at")),
         extra={"imported_from": url} if url else {},
     )
-    with suppress(ValueError):
-        lesson = replace(
-            lesson, created=date.fromisoformat(str(issue.get("closedAt") or issue.get("closed_at"))[:10])
-        )
     name = slug(f"{issue.get('number', '')} {title}", "issue")
-    notes = (
-        () if fix else ("no fix was found in it" + ("" if comments else ", and the JSON has no comments"),)
-    )
+    lack = "no fix was found in it" + ("" if comments else ", and the JSON has no comments")
+    notes = () if fix else (lack,)
     key = f"issue:{url or name}"
-    return Arrival("draft", origin, key, f"issues/{name}.md", to_markdown(lesson).encode(), notes)
+    return NewFile("draft", origin, key, f"issues/{name}.md", to_markdown(lesson).encode(), notes)
+
+
+def _day(moment: object) -> date | None:
+    with suppress(ValueError):
+        return date.fromisoformat(str(moment)[:10])
+    return None
 
 
 def _blocks(markdown: str | None) -> list[Block]:
@@ -176,11 +176,7 @@ def _listed(value: Any) -> list[Any]:
 
 def _is_bot(comment: dict[str, Any]) -> bool:
     login = (comment.get("author") or comment.get("user") or {}).get("login", "")
-    return (
-        bool(comment.get("isMinimized"))
-        or login.endswith(("[bot]", "-bot"))
-        or login in ("github-actions", "stale")
-    )
+    return bool(comment.get("isMinimized") or login.endswith(("[bot]", "-bot")) or login in _BOTS)
 
 
 def _comment(comment: dict[str, Any]) -> Comment:

@@ -5,7 +5,7 @@ import json
 from collections.abc import Iterable
 from pathlib import Path
 
-from hardwon.curate.importing.model import Arrival
+from hardwon.curate.importing.model import NewFile
 from hardwon.curate.notebook.records import FOLDER, inside, write_file
 from hardwon.errors import HardwonError
 from hardwon.lessons.folder import read_file
@@ -25,7 +25,7 @@ class Ledger:
         self.digests: dict[str, str] = {}
         for path in sorted(self.folder.glob("[!.]*.json")):
             self._load(path)
-        # A note's file name is chosen on arrival, so after an interrupted import only its key identifies it.
+        # A note's file name is chosen on import, so after an interrupted import only its key identifies it.
         listed = set(self.files.values())
         for file in sorted({f"odabnote/{path.name}" for path in root.glob("odabnote/*.md")} - listed):
             lesson, _ = read_file(root, file)
@@ -45,8 +45,8 @@ class Ledger:
                 f"{path} is damaged. Restore it from git or delete it, then import again."
             ) from error
 
-    def record(self, arrivals: Iterable[Arrival]) -> None:
+    def record(self, files: Iterable[NewFile]) -> None:
         """One file for each import, named after its content, so that git merges two people's imports."""
-        if arrived := {one.key: [one.file, digest(one.data)] for one in arrivals}:
+        if arrived := {one.key: [one.file, digest(one.data)] for one in files}:
             data = json.dumps({"version": _VERSION, "arrived": arrived}, indent=1).encode() + b"\n"
             write_file(self.folder / f"{digest(data)}.json", data)

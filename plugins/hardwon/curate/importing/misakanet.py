@@ -9,17 +9,18 @@ from urllib.parse import quote, unquote
 
 from markdown_it import MarkdownIt
 
-from hardwon.curate.importing.model import Arrival, Item, Shipment
+from hardwon.curate.importing.model import Item, NewFile
 from hardwon.errors import HardwonError
 from hardwon.lessons.edit import edited_text
 from hardwon.lessons.files import lesson_bytes, lesson_files, lesson_id
 from hardwon.lessons.frontmatter import read_document
-from hardwon.lessons.model import Report
+from hardwon.lessons.model import Report, first_error
 from hardwon.lessons.reader import lesson_text
 from hardwon.lessons.syntax import Value
 from hardwon.text.redact import redact
 
 _IMAGES = (".png", ".jpg", ".jpeg", ".gif", ".webp", ".avif", ".svg", ".bmp")
+_NOT_TAKEN = "not a lesson, or an image that one shows"
 _NOT_LOCAL = re.compile(r"[a-z][a-z0-9+.-]*:|//", re.IGNORECASE)
 _HTML_SOURCE = re.compile(r"""<img\b[^<>]*?\bsrc=["']([^"'<>]+)""", re.IGNORECASE)
 
@@ -37,33 +38,31 @@ def lessons_folder(path: Path) -> Path:
     return path / "lessons" if (path / "lessons").is_dir() else path
 
 
-def read_misakanet(path: Path) -> Shipment:
+def read_misakanet(path: Path) -> list[NewFile | Item]:
     return _Reader(path.resolve()).read()
 
 
 class _Reader:
     def __init__(self, root: Path) -> None:
         self.root, self.folder = root, lessons_folder(root).resolve()
-        self.shipment = Shipment("misakanet")
-        self.images: dict[str, Arrival] = {}
+        self.found: list[NewFile | Item] = []
+        self.images: dict[str, NewFile] = {}
 
-    def read(self) -> Shipment:
+    def read(self) -> list[NewFile | Item]:
         found, problems = lesson_files(self.folder)
         files = [file for file in found if not file.lower().startswith("templates/")]
         if not files and not problems:
             raise HardwonError(f"{self.root} holds no lessons. Name a MisakaNet folder, or odab_note.db.")
-        left = self.shipment.left_behind
-        left += [Item("lesson", one.path, "failed", notes=(one.message,)) for one in problems]
+        self.found += [Item("lesson", one.path, "failed", notes=(one.message,)) for one in problems]
         for file in files:
             try:
-                self.shipment.arrivals.append(self.lesson(file))
+                self.found.append(self.lesson(file))
             except (HardwonError, OSError) as error:
-                left.append(Item("lesson", file, "failed", notes=(str(error),)))
-        self.shipment.arrivals += self.images.values()
+                self.found.append(Item("lesson", file, "failed", notes=(str(error),)))
         handled = {*files, *self.images, *(one.path for one in problems)}
         for file in sorted(set(self.all_files()) - handled):
-            left.append(Item("other", file, "skipped", notes=("not a lesson, or an image that one shows",)))
-        return self.shipment
+            self.found.append(Item("other", file, "skipped", notes=(_NOT_TAKEN,)))
+        return [*self.found, *self.images.values()]
 
     def all_files(self) -> Iterator[str]:
         for folder, folders, names in os.walk(self.folder):
@@ -71,12 +70,13 @@ class _Reader:
             prefix = Path(folder).relative_to(self.folder)
             yield from ((prefix / name).as_posix() for name in names if not name.startswith("."))
 
-    def lesson(self, file: str) -> Arrival:
+    def lesson(self, file: str) -> NewFile:
         data, report = lesson_bytes(self.folder / file), Report(file)
         text = lesson_text(data, report) or ""
         document = read_document(text, report)
-        if errors := [problem for problem in report.problems if problem.severity == "error"]:
-            raise HardwonError(f"line {errors[0].line}: {errors[0].message}")
+        if report.failed:
+            cause = first_error(report.problems)
+            raise HardwonError(f"line {cause.line}: {cause.message}")
         # Value by value, because a placeholder put into raw YAML would be read as a list.
         given = document.extra | document.values
         fields: dict[str, object] = {
@@ -87,7 +87,7 @@ class _Reader:
                 fields |= {claim: None, f"misakanet_{claim}": _redacted(document.values[claim])}
         converted = redact(edited_text(file, data, fields, self.with_images(file, document.body)))
         notes = ("private values were redacted",) if redact(text) != text else ()
-        return Arrival("lesson", file, f"misakanet:{lesson_id(file)}", file, converted.encode(), notes)
+        return NewFile("lesson", file, f"misakanet:{lesson_id(file)}", file, converted.encode(), notes)
 
     def with_images(self, file: str, body: str) -> str:
         """Takes the images along. The address changes only for one from outside the lessons folder."""
@@ -100,14 +100,12 @@ class _Reader:
                 data = self.image_bytes(path)
             except (HardwonError, OSError, ValueError) as error:
                 cause = getattr(error, "strerror", error)
-                self.shipment.left_behind.append(
-                    Item("image", address, "skipped", notes=(f"in {file}: {cause}",))
-                )
+                self.found.append(Item("image", address, "skipped", notes=(f"in {file}: {cause}",)))
                 continue
             inside = path.is_relative_to(self.folder)
             target = path.relative_to(self.folder if inside else self.root).as_posix()
             target = target if inside else f"assets/{target}"
-            self.images[target] = Arrival("image", address, f"misakanet:{target}", target, data)
+            self.images[target] = NewFile("image", address, f"misakanet:{target}", target, data)
             if not inside or name.startswith("/"):
                 moved = quote(posixpath.relpath(f"/{target}", f"/{here}"))
                 body = re.sub(rf"""(?<=[(<"'\s]){re.escape(address)}(?![^)>"'\s])""", moved, body)

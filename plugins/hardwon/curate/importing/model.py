@@ -1,6 +1,6 @@
-"""What a reader hands over, and what is said of it afterwards."""
+"""A reader gives a `NewFile` for each thing that it takes, and an `Item` for each that it leaves behind."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from datetime import datetime
 from typing import Literal
 
@@ -21,7 +21,7 @@ class Item:
 
 
 @dataclass(frozen=True)
-class Arrival:
+class NewFile:
     """A redacted file, ready to be written."""
 
     kind: Kind
@@ -35,10 +35,3 @@ class Arrival:
     links: tuple[str, ...] = ()
     occurrences: int = 1
     last_seen: datetime | None = None
-
-
-@dataclass
-class Shipment:
-    format: Literal["misakanet", "odabnote", "page", "issues"]
-    arrivals: list[Arrival] = field(default_factory=list)
-    left_behind: list[Item] = field(default_factory=list)

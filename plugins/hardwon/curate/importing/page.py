@@ -2,16 +2,17 @@
 
 import os
 import re
+from collections.abc import Iterator
 from dataclasses import replace
 from pathlib import Path
 from urllib.parse import quote
 
-from hardwon.curate.importing.model import Arrival, Item, Shipment
+from hardwon.curate.importing.model import Item, NewFile
 from hardwon.errors import HardwonError
 from hardwon.lessons.files import lesson_bytes, lesson_id
 from hardwon.lessons.model import Lesson, first_error
 from hardwon.lessons.pages.shown import shown_lessons
-from hardwon.lessons.text import cleaned, cleaned_line, distinct, literal_entry, slug
+from hardwon.lessons.text import cleaned, cleaned_line, distinct, literal_entry, numbered, slug
 from hardwon.lessons.writer import to_markdown
 from hardwon.search.signatures import literal_problem
 from hardwon.text.fences import fences
@@ -19,7 +20,7 @@ from hardwon.text.fences import fences
 _RELATIVE_LINK = re.compile(r"(`+).*?\1|(?<=\]\()(?![a-z][a-z0-9+.-]*:|/)([^\s()<>]+)", re.IGNORECASE)
 
 
-def read_markdown(path: Path, root: Path) -> Shipment:
+def read_markdown(path: Path, root: Path) -> Iterator[NewFile | Item]:
     """`root` is the lessons folder that they are for."""
     path, root = path.resolve(), root.resolve()
     if path.is_relative_to(root):
@@ -30,27 +31,19 @@ def read_markdown(path: Path, root: Path) -> Shipment:
     if not lessons:
         cause = first_error(problems)
         raise HardwonError(f"{path}:{cause.line}: {cause.message}.")
-    page, shipment = _address(path, root / folder), Shipment("page")
+    page = _address(path, root / folder)
     taken: set[str] = set()
     for lesson in lessons:
         origin = f"{path.name}#{lesson.anchor}".removesuffix("#")
         if lesson.anchor and "fix" not in lesson.sections:
-            shipment.left_behind.append(Item("lesson", origin, "skipped", notes=("it has no text",)))
+            yield Item("lesson", origin, "skipped", notes=("it has no text",))
             continue
         title = cleaned_line(lesson.title)
-        file = _free_name(f"{folder}/{slug(title, 'lesson')}", taken)
+        id = next(id for id in numbered(f"{folder}/{slug(title, 'lesson')}") if id not in taken)
+        taken.add(id)
+        file = f"{id}.md"
         text = to_markdown(_for_folder(replace(lesson, title=title), page))
-        key = f"page:{lesson_id(file)}"
-        shipment.arrivals.append(Arrival("lesson", origin, key, file, text.encode()))
-    return shipment
-
-
-def _free_name(id: str, taken: set[str]) -> str:
-    name = next(
-        name for number in range(1, len(taken) + 2) if (name := id + f"-{number}" * (number > 1)) not in taken
-    )
-    taken.add(name)
-    return f"{name}.md"
+        yield NewFile("lesson", origin, f"page:{lesson_id(file)}", file, text.encode())
 
 
 def _address(page: Path, folder: Path) -> str:
@@ -75,9 +68,9 @@ def _relinked(markdown: str, page: str) -> str:
     def moved(link: re.Match[str]) -> str:
         if not link[2]:
             return link[0]
-        return (
-            page + link[2] if link[2][0] == "#" else page[: page.rfind("/") + 1] + link[2].removeprefix("./")
-        )
+        if link[2].startswith("#"):
+            return page + link[2]
+        return page[: page.rfind("/") + 1] + link[2].removeprefix("./")
 
     lines = markdown.split("\n")
     code = {at for fence in fences(lines) for at in range(fence.start, fence.end + 1)}

@@ -22,7 +22,7 @@ from hardwon.lessons.reader import lesson_text
 FOLDER = "changes"
 
 
-def revised(
+def _revised(
     store: LessonStore, lesson: Lesson, fields: Mapping[str, object], sections: Mapping[str, str | None]
 ) -> bytes:
     """The lesson's file with new fields and sections, and without the proofs of the fix that it had."""
@@ -32,9 +32,8 @@ def revised(
             body = with_section(body, name, text.required(text.cleaned(content), name.replace("_", " ")))
     fields = {**fields, "updated": today(), "stale": None}
     after = readable(lesson.file, store.edited(lesson, fields, body))
-    if replace(after, updated=lesson.updated, stale=lesson.stale) == readable(
-        lesson.file, before := store.content(lesson.file) or b""
-    ):
+    before = store.content(lesson.file) or b""
+    if replace(after, updated=lesson.updated, stale=lesson.stale) == store.as_written(lesson):
         return before
     digest = fix_digest(after)
     standing = [proof.digest.lower() in ("", digest) for proof in after.evidence]
@@ -55,7 +54,7 @@ def _written_proofs(data: bytes) -> Any:
 def revise(
     store: LessonStore, lesson: Lesson, fields: Mapping[str, object], sections: Mapping[str, str | None]
 ) -> None:
-    data = revised(store, lesson, fields, sections)
+    data = _revised(store, lesson, fields, sections)
     if data != store.content(lesson.file):
         _carry_out(store, "revise", lesson.id, {lesson.file: data})
 
@@ -85,7 +84,7 @@ def merge(
             intents=tuple(text.distinct(keep.triggers.intents + drop.triggers.intents)),
         )
     files = _relinked(store, drop.id, keep.id)
-    files[keep.file] = revised(store, keep, {**joined, **fields}, {"fix": fix})
+    files[keep.file] = _revised(store, keep, {**joined, **fields}, {"fix": fix})
     _carry_out(store, "merge", drop.id, {**files, drop.file: None}, keep.id)
 
 

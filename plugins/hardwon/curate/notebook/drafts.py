@@ -1,6 +1,6 @@
 """A new lesson, cleaned and checked but not yet in a folder."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from typing import Any, TypedDict
 
@@ -11,7 +11,6 @@ from hardwon.lessons import text
 from hardwon.lessons.model import Lesson, first_error
 from hardwon.lessons.reader import read_lesson
 from hardwon.lessons.writer import entry_yaml, join_file
-from hardwon.search.signatures import comparable
 from hardwon.text.fences import fenced
 
 _USUAL = {"kind": "lesson", "status": "published", "models": ["all"]}
@@ -83,31 +82,3 @@ def readable(file: str, data: bytes) -> Lesson:
             "Change the text and try again."
         )
     return lesson
-
-
-def signatures_of(lesson: Lesson) -> set[str]:
-    return {*map(comparable, lesson.literals), *lesson.patterns}
-
-
-def same_fix(one: Lesson, other: Lesson) -> bool:
-    return one.sections.get("fix", "").split() == other.sections.get("fix", "").split()
-
-
-def known_as(new: Lesson, lessons: Iterable[Lesson]) -> Lesson | None:
-    """The lesson that already tells of this failure.
-
-    One error can have two causes, so under another title and with another fix it is another lesson.
-    """
-    signatures = signatures_of(new)
-    for old in lessons:
-        if old.status == "archived" or old.kind != new.kind:
-            continue
-        same_title = comparable(old.title) == comparable(new.title)
-        if signatures:
-            if signatures <= signatures_of(old) and (same_title or same_fix(old, new)):
-                return old
-        elif same_title and (
-            same_fix(old, new) or old.sections.get("problem") == new.sections.get("problem")
-        ):
-            return old
-    return None

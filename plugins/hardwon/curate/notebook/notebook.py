@@ -7,21 +7,20 @@ ending of an id, and raises HardwonError with nothing changed.
 import re
 import warnings
 from collections.abc import Callable, Sequence
-from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Any, Unpack, cast
 
-from hardwon.curate.notebook import changes, weights
-from hardwon.curate.notebook.drafts import Details, Draft, draft, known_as, same_fix, signatures_of
+from hardwon.curate.notebook import changes, outcomes, weights
+from hardwon.curate.notebook.adding import Recorded, add_draft, recur, signatures_of
+from hardwon.curate.notebook.drafts import Details, Draft, draft
 from hardwon.curate.notebook.inbox import Inbox, Intake, Submission
 from hardwon.curate.notebook.issues import FailureReport, OutcomeReport
-from hardwon.curate.notebook.records import Record, day_of, today
+from hardwon.curate.notebook.records import Record
 from hardwon.curate.notebook.store import LessonStore
 from hardwon.errors import HardwonError
 from hardwon.lessons import text
-from hardwon.lessons.evidence import fix_digest, standing_proofs
-from hardwon.lessons.model import Lesson, Proof
-from hardwon.lessons.proofs import record_proof
+from hardwon.lessons.evidence import fix_digest
+from hardwon.lessons.model import Lesson
 from hardwon.lessons.reader import read_lesson
 from hardwon.search.signatures import comparable
 
@@ -29,22 +28,11 @@ LINK_TYPES = {"triggers": "leads_to", "conflict": "conflicts_with"}
 _DIGEST = re.compile("sha256:[0-9a-f]{32}")
 
 
-@dataclass(frozen=True)
-class Recorded:
-    id: str
-    #: The lesson was there already.
-    recurrence: bool = False
-    warnings: tuple[str, ...] = ()
-    #: None for an outcome.
-    lesson: Lesson | None = None
-
-
 class Notebook:
     def __init__(self, root: Path, warn: Callable[[str], None] | None = None) -> None:
         self.root = root
         self._store = LessonStore(root, warn or warnings.warn)
-        self._records = self._store.records
-        self._inbox = Inbox(self._records)
+        self._inbox = Inbox(self._store.records)
 
     def lesson(self, id: str) -> Lesson:
         return self._store.find(id)
@@ -59,7 +47,7 @@ class Notebook:
         """Writes a lesson, or counts a recurrence of the one that already tells of this failure."""
         new = draft(title, fix, details)
         with self._store.locked(create=True):
-            return self._add(new)
+            return add_draft(self._store, new)
 
     def revise(
         self,
@@ -109,10 +97,11 @@ class Notebook:
             one, other = self._store.find(a), self._store.find(b)
             if one.id == other.id:
                 raise HardwonError(f"{one.id} cannot be linked to itself. Name two different lessons.")
-            linked = getattr(one, LINK_TYPES[type])
-            if other.id not in linked and not (type == "conflict" and one.id in other.conflicts_with):
-                written = self._store.links_as_written(one, LINK_TYPES[type])
-                self._store.edit(one, **{LINK_TYPES[type]: [*written, other.id]})
+            field = LINK_TYPES[type]
+            is_mirrored = type == "conflict" and one.id in other.conflicts_with
+            if other.id not in getattr(one, field) and not is_mirrored:
+                written = getattr(self._store.as_written(one), field)
+                self._store.edit(one, **{field: [*written, other.id]})
         return one.id, other.id
 
     def resolve(self, keep: str, drop: str, *, fix: str | None = None, title: str | None = None) -> str:
@@ -136,26 +125,24 @@ class Notebook:
 
         The lesson may be another source's. Its `markdown` then says which fix was tried.
         """
-        full_id, by, note = (
-            text.required(text.cleaned_line(full_id), "id"),
-            text.cleaned_line(by),
-            text.cleaned(note),
-        )
+        full_id = text.required(text.cleaned_line(full_id), "id")
+        by, note = text.cleaned_line(by), text.cleaned(note)
         with self._store.locked(create=True):
             lesson = self._store.get(full_id) or read_lesson(f"{full_id}.md", markdown.encode())[0]
             digest = fix_digest(lesson) if lesson else ""
             report = {"lesson": full_id, "worked": worked, "by": by, "note": note, "digest": digest}
             if held:
-                return self._inbox.put("outcome", _outcome_id(report, held), report)
-            return self._take_outcome(report)
+                return self._inbox.put("outcome", outcomes.id_of(report, held), report)
+            return outcomes.take(self._store, report)
 
     def outcomes(self, full_id: str) -> list[Record]:
-        return [one for one in self._records.read(weights.FOLDER, "outcome") if one["lesson"] == full_id]
+        records = self._store.records.read(weights.FOLDER, "outcome")
+        return [record for record in records if record["lesson"] == full_id]
 
     def take_outcome(self, report: Record) -> Submission:
         """Counts one that was recorded in another folder."""
         with self._store.locked(create=True):
-            return self._take_outcome(report)
+            return outcomes.take(self._store, report)
 
     def submit_intake(
         self,
@@ -190,9 +177,9 @@ class Notebook:
                 raise HardwonError(f"{self.root} has no lesson {text.cleaned_line(report.lesson)}")
             # Only a digest is kept as it came, since redaction could take it for a secret.
             digest = report.digest if _DIGEST.fullmatch(report.digest) else ""
-            id = text.fingerprint("outcome", (report.lesson, report.worked, by or ref, digest, True))
+            content |= {"lesson": report.lesson, "by": by, "digest": digest}
             return self._inbox.put(
-                "outcome", id, {**content, "lesson": report.lesson, "by": by, "digest": digest}
+                "outcome", outcomes.id_of({**content, "by": by or ref}, held=True), content
             )
 
     def hold_lesson(self, title: str, fix: str, **details: Unpack[Details]) -> Submission:
@@ -222,11 +209,11 @@ class Notebook:
         with self._store.locked():
             intake = self._inbox.find(intake_id)
             if intake.type == "outcome":
-                recorded = self._accept_outcome(intake)
+                recorded = Recorded(intake.content["lesson"], warnings=outcomes.accept(self._store, intake))
             else:
-                recorded = self._add(_accepted(intake, title, fix, by, details))
+                recorded = add_draft(self._store, _accepted(intake, title, fix, by, details))
                 if intake.count > 1:
-                    self._recur(self._store.find(recorded.id), intake.count - 1)
+                    recur(self._store, self._store.find(recorded.id), intake.count - 1)
             self._inbox.close(intake, accepted=True, by=text.cleaned_line(by), lesson=recorded.id)
         return recorded
 
@@ -247,88 +234,9 @@ class Notebook:
         with self._store.locked():
             return weights.decay(self._store, days, dry_run)
 
-    def _add(self, new: Draft) -> Recorded:
-        lesson = new.lesson
-        lessons = self._store.lessons_with(*(signatures_of(lesson) or [lesson.title]))
-        if known := known_as(lesson, lessons):
-            if same_fix(known, lesson):
-                self._recur(known, 1, lesson.models)
-                return Recorded(known.id, True, known.warnings, known)
-            self._recur(known, 1, lesson.models, offered_fix=lesson.sections["fix"])
-            note = f"{known.id} keeps the fix that it had. Revise it if the new one is better."
-            return Recorded(known.id, True, (*known.warnings, note), known)
-        notes = [
-            f"{other.id} has the same error. If their fixes contradict each other, link them as a conflict."
-            for other in lessons
-            if signatures_of(other) & signatures_of(lesson)
-        ]
-        # A deleted lesson keeps its id, for its records and for the day that it is restored.
-        taken = {id.casefold() for id in (*self._store.ids(), *(one["lesson"] for one in self.undoable()))}
-        id, number = lesson.id, 1
-        while id.casefold() in taken or (self.root / f"{id}.md").exists():
-            number += 1
-            id = f"{lesson.id}-{number}"
-        self._store.write(f"{id}.md", new.data)
-        return Recorded(id, False, (*lesson.warnings, *notes[:3]), replace(lesson, id=id, file=f"{id}.md"))
-
-    def _recur(self, lesson: Lesson, count: int, models: Sequence[str] = (), **more: str) -> None:
-        named = [model for model in models if model != "all"]
-        self._records.write(weights.FOLDER, "recurrence", lesson=lesson.id, count=count, models=named, **more)
-        fields: dict[str, object] = {"stale": None} if lesson.stale else {}
-        if "all" not in lesson.models and set(named).difference(lesson.models):
-            fields["models"] = text.distinct([*lesson.models, *named])
-        if fields:
-            self._store.edit(lesson, **fields)
-
-    def _take_outcome(self, report: Record) -> Submission:
-        lesson = self._store.get(report["lesson"])
-        name = self._count_outcome(report)
-        # Without an author, the lesson may be the caller's own.
-        if lesson and lesson.author and _reuse_proof(lesson, {**report, "at": today().isoformat()}):
-            return self._inbox.put("outcome", _outcome_id(report, False), {**report, "counted": True})
-        return Submission(name)
-
-    def _count_outcome(self, report: Record) -> str:
-        name = self._records.write(weights.FOLDER, "outcome", **report)
-        lesson = self._store.get(report["lesson"])
-        if lesson and lesson.stale and report["worked"]:
-            self._store.edit(lesson, stale=None)
-        return name
-
-    def _accept_outcome(self, intake: Intake) -> Recorded:
-        report = {**intake.content, "at": intake.arrivals[-1]["at"]}
-        lesson = self._store.get(report["lesson"])
-        proof = lesson and _reuse_proof(lesson, report)
-        if lesson and proof:
-            record_proof(self.root, lesson, replace(proof, ref=f"intake {intake.id}"))
-        if not report.get("counted"):
-            self._count_outcome(report)
-        if proof or not report["worked"] or (lesson and lesson.evidence_level == "E4"):
-            return Recorded(report["lesson"])
-        note = (
-            "It was counted, but is no proof. E4 needs a lesson of this folder, its present fix, "
-            "and a named reporter other than its author."
-        )
-        return Recorded(report["lesson"], warnings=(note,))
-
-
-def _outcome_id(report: Record, held: bool) -> str:
-    return text.fingerprint("outcome", (*(report[key] for key in ("lesson", "worked", "by", "digest")), held))
-
 
 def _title_field(title: str | None) -> dict[str, object]:
     return {} if title is None else {"title": text.required(text.cleaned_line(title), "title")}
-
-
-def _reuse_proof(lesson: Lesson, report: Record) -> Proof | None:
-    """The E4 proof that an outcome would give, if it would stand and the lesson has none."""
-    if not report["worked"] or not report["digest"] or lesson.evidence_level == "E4":
-        return None
-    proof = Proof("E4", day_of(report), report["by"], digest=report["digest"])
-    # A reporter's name is redacted, so the author's must be too for the two to compare.
-    authors = (lesson.author, text.cleaned_line(lesson.author))
-    stands = all(standing_proofs(replace(lesson, author=name, evidence=(proof,))) for name in authors)
-    return proof if stands else None
 
 
 def _accepted(intake: Intake, title: str, fix: str, by: str, given: Details) -> Draft:

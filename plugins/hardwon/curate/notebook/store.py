@@ -110,10 +110,9 @@ class LessonStore:
             self._read[file] = state, read_file(self.root, file)
         return self._read[file][1]
 
-    def links_as_written(self, lesson: Lesson, name: str) -> tuple[str, ...]:
-        """With those that lead nowhere at present, which `lessons()` leaves out and an edit must keep."""
-        links: tuple[str, ...] = getattr(readable(lesson.file, self.content(lesson.file) or b""), name)
-        return links
+    def as_written(self, lesson: Lesson) -> Lesson:
+        """With the links that lead nowhere at present, which `lessons()` leaves out and an edit must keep."""
+        return readable(lesson.file, self.content(lesson.file) or b"")
 
     def content(self, file: str) -> bytes | None:
         path = inside(self.root, file)

@@ -7,11 +7,10 @@ from hardwon.lessons.indexing import to_document
 from hardwon.lessons.model import Block, Lesson
 from hardwon.lessons.templates import code_template
 from hardwon.logs.failures import read_log
-from hardwon.search.build import analyse, site_files
+from hardwon.search.build import analyse, analysis, site_files
 from hardwon.search.engine import Engine
 from hardwon.search.filters import Filters
-from hardwon.search.index import MANIFEST, ShardedIndex, default_settings
-from hardwon.search.text import Analyser
+from hardwon.search.index import MANIFEST, ShardedIndex
 from hardwon.search.values import fill
 
 
@@ -45,9 +44,9 @@ def _answered_values(lesson: Lesson, output: str) -> dict[str, str]:
     """From an index of this lesson alone, so that a waiting run never waits for a whole folder's."""
     if not lesson.values:
         return {}
-    settings = default_settings()
+    analyser, settings = analysis()
     document = to_document(replace(lesson, status="published"), "", "")
-    files = site_files([analyse(document, Analyser(settings["words"]), settings)], {}, settings, "")
+    files = site_files([analyse(document, analyser, settings)], {}, settings, "")
     index = ShardedIndex(files[MANIFEST], lambda names: [files[name] for name in names], lesson.id)
     hits = Engine(index).find(read_log(output, exit_code=1), 1, Filters(), warn=lambda _: None)
     return dict(hits[0].filled["values"]) if hits else {}

@@ -54,12 +54,7 @@ class _Capture:
 
 
 def run_blocks(
-    blocks: Sequence[Block],
-    place: Unsandboxed,
-    packages: Activation,
-    timeout: float,
-    stop: Event,
-    fill: Fill,
+    blocks: Sequence[Block], place: Unsandboxed, packages: Activation, timeout: float, stop: Event, fill: Fill
 ) -> Run:
     """`blocks` are in the order of their roles. Setting `stop` ends the run as if time had run out."""
     captures = {name: _Capture() for name in (*get_args(Role), PROGRESS)}

@@ -5,7 +5,7 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import NamedTuple
 
-from hardwon.curate.notebook.drafts import same_fix
+from hardwon.curate.notebook.adding import same_fix
 from hardwon.curate.notebook.notebook import Notebook
 from hardwon.curate.notebook.records import FOLDER, Record, write_file
 from hardwon.errors import HardwonError

@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import NamedTuple
 
 from hardwon import places
-from hardwon.curate.notebook.drafts import same_fix
+from hardwon.curate.notebook.adding import same_fix
 from hardwon.curate.notebook.notebook import Notebook
 from hardwon.curate.notebook.records import write_file
 from hardwon.errors import HardwonError

@@ -17,6 +17,7 @@ from hardwon.places import cache_folder
 
 _LOCK_SECONDS = 3600
 _COMPLETE = "complete"
+Install = Callable[[list[Pin], Path], None]
 
 
 @dataclass(frozen=True)
@@ -72,13 +73,7 @@ class PackageCache:
         install = partial(installers.conda_prefix, downloads=self._root / "mamba")
         return self._folder(pins, install, lock="mamba")
 
-    def _folder(
-        self,
-        pins: list[Pin],
-        install: Callable[[list[Pin], Path], None],
-        built_for: str = "",
-        lock: str = "",
-    ) -> Fetched:
+    def _folder(self, pins: list[Pin], install: Install, built_for: str = "", lock: str = "") -> Fetched:
         """Installers write their folder's path into files, so it is filled in place and marked last."""
         names = ", ".join(map(str, pins))
         digest = hashlib.sha256(f"{names} {built_for}".encode()).hexdigest()[:12]

@@ -17,16 +17,12 @@ def python_environment(pins: Sequence[Pin], folder: Path, python: Path) -> None:
     # Installing comes last: from then on, starting this Python would run the packages' .pth files.
     _run(folder, python, "-I", "-m", "venv", folder / "venv")
     own = folder / "venv/bin/python"
-    _download_wheels(pins, folder, own)
+    wheels(pins, folder, own)
     offline = ["--no-index", "--only-binary", ":all:", "--no-deps", "--force-reinstall"]
     _run(folder, own, "-I", "-m", "pip", "install", *offline, *sorted(folder.glob("wheels/*.whl")))
 
 
 def wheels(pins: Sequence[Pin], folder: Path, python: Path) -> None:
-    _download_wheels(pins, folder, python)
-
-
-def _download_wheels(pins: Sequence[Pin], folder: Path, python: Path) -> None:
     options = ["--only-binary", ":all:", "--dest", "wheels"]
     _run(folder, python, "-I", "-m", "pip", "download", *options, *(pin.spec for pin in pins))
 
