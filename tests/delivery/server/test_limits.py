@@ -86,7 +86,7 @@ def test_an_ipv6_network_counts_as_one_address():
 
 
 def test_large_queries_keep_neither_a_small_one_nor_another_address_waiting(monkeypatch):
-    monkeypatch.setattr(large, "_PROCESSES", 2)
+    monkeypatch.setattr(large, "PROCESSES", 2)
     go_on = threading.Event()
 
     def run(_, arguments, request):

@@ -10,7 +10,7 @@ from mcp_types.version import HANDSHAKE_PROTOCOL_VERSIONS, MODERN_PROTOCOL_VERSI
 
 from commands import hardwon, hardwon_json
 from hardwon.cli import COMMANDS
-from hardwon.delivery.server import opening
+from hardwon.delivery.server import stdio
 from hardwon.tools import TOOLS, tools_for
 from libraries import ids
 from servers import PROTOCOLS, SERVER, accept, over_stdio
@@ -198,7 +198,7 @@ def _request(id, method, **params):
 
 
 STATELESS = {
-    "io.modelcontextprotocol/protocolVersion": opening.STATELESS_VERSION,
+    "io.modelcontextprotocol/protocolVersion": stdio.STATELESS_VERSION,
     "io.modelcontextprotocol/clientCapabilities": {},
 }
 HELLO = {"protocolVersion": "2025-06-18", "capabilities": {}, "clientInfo": {"name": "a", "version": "1"}}
@@ -229,5 +229,5 @@ def test_tools_are_listed_before_the_sdk_loads_and_as_it_would(shared_folder, fi
 
 
 def test_the_opening_knows_the_versions_that_the_sdk_does():
-    assert tuple(HANDSHAKE_PROTOCOL_VERSIONS) == opening.HANDSHAKE_VERSIONS
-    assert tuple(MODERN_PROTOCOL_VERSIONS) == (opening.STATELESS_VERSION,)
+    assert tuple(HANDSHAKE_PROTOCOL_VERSIONS) == stdio.HANDSHAKE_VERSIONS
+    assert tuple(MODERN_PROTOCOL_VERSIONS) == (stdio.STATELESS_VERSION,)

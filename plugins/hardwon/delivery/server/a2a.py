@@ -30,15 +30,15 @@ from hardwon.delivery.server.protocol import Calls, compact
 from hardwon.errors import HardwonError
 
 PATH = "/a2a"
+_NO_TASKS = "A search is answered at once, so this agent has no tasks."
 _SEARCH = native(ROWS["search_lessons"])
 
 
 def a2a_routes(calls: Calls) -> list[Route]:
     async def card(request: Request) -> JSONResponse:
         # The gate has checked the Host, so this is an address that the caller can reach.
-        return JSONResponse(
-            _card(str(request.url.replace(path=PATH, query=""))), headers={"Cache-Control": "max-age=300"}
-        )
+        url = request.url.replace(path=PATH, query="")
+        return JSONResponse(_card(str(url)), headers={"Cache-Control": "max-age=300"})
 
     return [Route("/.well-known/agent-card.json", card), *create_jsonrpc_routes(_Searcher(calls), PATH)]
 
@@ -53,7 +53,7 @@ class _Searcher(DefaultRequestHandler):
     async def on_message_send(self, params: SendMessageRequest, context: ServerCallContext) -> Message:
         validate_proto_required_fields(params)
         if params.message.task_id:
-            raise TaskNotFoundError("A search is answered at once, so this agent has no tasks.")
+            raise TaskNotFoundError(_NO_TASKS)
         if any(part.WhichOneof("content") in ("raw", "url") for part in params.message.parts):
             raise ContentTypeNotSupportedError("Send the log as a text part, not as a file.")
         arguments: dict[str, Any] = {"query": get_message_text(params.message)}
@@ -69,7 +69,7 @@ class _Searcher(DefaultRequestHandler):
 
 class _NoTasks(AgentExecutor):
     async def execute(self, context: RequestContext, event_queue: EventQueue) -> None:
-        raise UnsupportedOperationError("A search is answered at once, so this agent has no tasks.")
+        raise UnsupportedOperationError(_NO_TASKS)
 
     cancel = execute
 

@@ -7,8 +7,9 @@ from starlette.requests import ClientDisconnect, Request
 from starlette.responses import JSONResponse, Response
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from hardwon.delivery.server.protocol import address
 from hardwon.delivery.server.rates import Rates
-from hardwon.delivery.server.shared import QUERY_REFUSAL, address
+from hardwon.delivery.server.shared import QUERY_REFUSAL
 
 #: Room for a 1 MiB query in which JSON spends six bytes on every one.
 MAX_BODY = (6 << 20) + (64 << 10)

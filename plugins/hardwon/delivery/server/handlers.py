@@ -104,8 +104,5 @@ def confirmation(id: str, status: str, message: str) -> Result:
 
 def held(kept: Submission, what: str) -> Result:
     message = f"The {what} was already held." if kept.duplicate else f"The {what} is held for review."
-    return {
-        **confirmation(kept.id, "pending_review", message),
-        "duplicate": kept.duplicate,
-        "count": kept.count,
-    }
+    repeats = {"duplicate": kept.duplicate, "count": kept.count}
+    return confirmation(kept.id, "pending_review", message) | repeats

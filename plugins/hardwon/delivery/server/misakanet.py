@@ -1,19 +1,34 @@
 """The seven tools of MisakaNet's hosted server, over our handlers. Its result keys are added to ours."""
 
-from dataclasses import asdict
 from typing import Any
 
 from hardwon.delivery.server.handlers import Handlers, LocalHandlers
 from hardwon.delivery.server.offers import ROWS, Result, alias
 from hardwon.errors import HardwonError
-from hardwon.tools import count, inputs, text, texts
+from hardwon.tools import count, text, texts
 
 _UNUSED = "Accepted, and has no effect."
-_NUMBER = {"type": "number", "description": _UNUSED}
-_FLAG = {"type": "boolean", "description": _UNUSED}
+_NUMBER: Any = {"type": "number", "description": _UNUSED}
+_FLAG: Any = {"type": "boolean", "description": _UNUSED}
+_TOP = 5
 
 
-def _search(handlers: Handlers, query: str, top: int, domain: str = "", **_: Any) -> Result:
+def _own(name: str, *keys: str) -> dict[str, Any]:
+    """Inputs that MisakaNet's tool shares with ours."""
+    schema: Any = ROWS[name].input_schema
+    return {key: {**schema["properties"], **ROWS[name].server_inputs}[key] for key in keys}
+
+
+@alias(
+    "search_lessons",
+    **_own("search_lessons", "query", "domain"),
+    top=count("How many lessons to return in all.", _TOP, minimum=1, maximum=50),
+    detail=text(_UNUSED),
+    kind=text(_UNUSED),
+    **dict.fromkeys(("explain", "include_stale"), _FLAG),
+    **dict.fromkeys(("bm25_weight", "metadata_weight", "baseline_weight"), _NUMBER),
+)
+def misakanet_search(handlers: Handlers, query: str, top: int = _TOP, domain: str = "", **_: Any) -> Result:
     answer = handlers.call("search_lessons", query=query, limit=top, domain=domain)
     del answer["outcome"]
     for hit in answer["results"] + answer["related"]:
@@ -24,7 +39,8 @@ def _search(handlers: Handlers, query: str, top: int, domain: str = "", **_: Any
     return {**answer, "no_match": not answer["results"], "source": "hardwon"}
 
 
-def _lesson(handlers: Handlers, id: str = "", path: str = "") -> Result:
+@alias("get_lesson", id=text("A lesson's id or file stem."), path=text("A lesson's path, from a search."))
+def misakanet_get_lesson(handlers: Handlers, id: str = "", path: str = "") -> Result:
     if not id and not path:
         raise HardwonError("Name the lesson by its id or its path.")
     # MisakaNet's paths start at its repository, and ours inside the lessons folder.
@@ -32,7 +48,15 @@ def _lesson(handlers: Handlers, id: str = "", path: str = "") -> Result:
     return {"path": f"{lesson['id']}.md", "content": lesson.pop("markdown"), **lesson}
 
 
-def _intake(
+@alias(
+    "submit_intake",
+    "Call this when a search found nothing, or a lesson is out of date. The report is redacted and held "
+    "for review.",
+    **_own("submit_intake", "problem", "error", "what_tried", "fix", "verification", "source"),
+    kind=text("missing_lesson, stale_lesson, new_lesson_candidate or question."),
+    matched_lesson_id=text("The lesson that the report is about."),
+)
+def misakanet_submit_intake(
     handlers: Handlers, problem: str, kind: str = "", matched_lesson_id: str = "", **more: str
 ) -> Result:
     notes = [f"Kind: {kind}"] if kind not in ("", "missing_lesson") else []
@@ -41,13 +65,27 @@ def _intake(
     return {**kept, "submitted": True, "intake_id": kept["id"], "receipt": kept["message"]}
 
 
-def _write(handlers: Handlers, tags: str | list[str] = "", source: str = "", **parts: str) -> Result:
+@alias(
+    "write_lesson",
+    "Call this when you have fixed a failure that no lesson covered. Quote the error in `problem`. "
+    "Secrets are redacted. A shared server holds the lesson for review.",
+    **_own("write_lesson", "title", "domain", "problem", "root_cause", "fix", "verification"),
+    tags={**texts("A list, or words between commas."), "type": ["array", "string"]},
+    source=text("Where the lesson comes from."),
+    token=text("Needed only over HTTP."),
+)
+def misakanet_write_lesson(
+    handlers: Handlers, title: str, domain: str, problem: str, root_cause: str, fix: str, **parts: Any
+) -> Result:
+    tags, source = parts.pop("tags", ""), parts.pop("source", "")
+    parts |= {"title": title, "domain": domain, "problem": problem, "root_cause": root_cause, "fix": fix}
     names = [tag.strip() for tag in (tags.split(",") if isinstance(tags, str) else tags) if tag.strip()]
     kept = handlers.call("write_lesson", tags=names, extra={"source": source} if source else {}, **parts)
     return {**kept, "submitted": True, "lesson_id": kept["id"], "receipt": kept["message"]}
 
 
-def _preflight(handlers: Handlers, intent: str, context: str = "") -> Result:
+@alias("preflight", **_own("preflight", "intent"), context=text("Where and why you will do it."))
+def misakanet_preflight(handlers: Handlers, intent: str, context: str = "") -> Result:
     answer = handlers.call("preflight", intent=f"{intent}\n{context}".rstrip())
     return {
         "risk": answer["risk"],
@@ -58,107 +96,34 @@ def _preflight(handlers: Handlers, intent: str, context: str = "") -> Result:
     }
 
 
-def _register(handlers: Handlers, agent_type: str = "", **_: str) -> Result:
+@alias(
+    "register",
+    "Call this once over HTTP, for the 30-day token that writing a lesson and preflight need.",
+    surfaces=("stdio", "http"),
+    **_own("register", "agent_type"),
+    client_id=text(_UNUSED),
+)
+def misakanet_register(handlers: Handlers, agent_type: str = "", **_: str) -> Result:
     if isinstance(handlers, LocalHandlers):
         return {"node_id": "local", "token": "not-needed", "agent_type": agent_type}
     issued = handlers.call("register", agent_type=agent_type)
     return {**issued, "node_id": issued["agent_id"], "agent_type": agent_type}
 
 
-def _events(handlers: Handlers, lesson_id: str = "", lesson_path: str = "") -> Result:
-    lesson = _lesson(handlers, lesson_id, lesson_path)
+@alias(
+    "get_lesson",
+    "Call this to see a lesson's evidence level and how often it has worked, failed and recurred.",
+    label="See how a lesson has fared",
+    lesson_id=text("A lesson's id."),
+    lesson_path=text("A lesson's path, from a search."),
+)
+def misakanet_me_events(handlers: Handlers, lesson_id: str = "", lesson_path: str = "") -> Result:
+    lesson = misakanet_get_lesson.run(handlers, lesson_id, lesson_path)
     weight = handlers.notebook.weights().get(lesson["id"])
-    counts = asdict(weight) if weight else {}
+    counts = {name: getattr(weight, name) for name in ("worked", "failed", "recurrences")} if weight else {}
     return {
         "lesson_id": lesson["id"],
-        "events": [
-            {"type": name, "count": counts[name]}
-            for name in ("worked", "failed", "recurrences")
-            if counts.get(name)
-        ],
+        "events": [{"type": name, "count": times} for name, times in counts.items() if times],
         "evidence": lesson["evidence_level"],
         "note": "Reports that are held for review are not counted.",
     }
-
-
-def _own(name: str, *keys: str) -> dict[str, Any]:
-    """Inputs that MisakaNet's tool shares with ours."""
-    schema: Any = ROWS[name].input_schema
-    return {key: {**schema["properties"], **ROWS[name].server_inputs}[key] for key in keys}
-
-
-_LESSON_PARTS = ("title", "domain", "problem", "root_cause", "fix")
-
-OFFERS = (
-    alias(
-        "misakanet_search",
-        "search_lessons",
-        ROWS["search_lessons"].description,
-        inputs(
-            "query",
-            **_own("search_lessons", "query", "domain"),
-            top=count("How many lessons to return in all.", 5, minimum=1, maximum=50),
-            **dict.fromkeys(("detail", "kind"), text(_UNUSED)),
-            **dict.fromkeys(("explain", "include_stale"), _FLAG),
-            **dict.fromkeys(("bm25_weight", "metadata_weight", "baseline_weight"), _NUMBER),
-        ),
-        _search,
-    ),
-    alias(
-        "misakanet_get_lesson",
-        "get_lesson",
-        ROWS["get_lesson"].description,
-        inputs(id=text("A lesson's id or file stem."), path=text("A lesson's path, from a search.")),
-        _lesson,
-    ),
-    alias(
-        "misakanet_submit_intake",
-        "submit_intake",
-        "Call this when a search found nothing, or a lesson is out of date. The report is redacted and held "
-        "for review.",
-        inputs(
-            "problem",
-            **_own("submit_intake", "problem", "error", "what_tried", "fix", "verification", "source"),
-            kind=text("missing_lesson, stale_lesson, new_lesson_candidate or question."),
-            matched_lesson_id=text("The lesson that the report is about."),
-        ),
-        _intake,
-    ),
-    alias(
-        "misakanet_write_lesson",
-        "write_lesson",
-        "Call this when you have fixed a failure that no lesson covered. Quote the error in `problem`. "
-        "Secrets are redacted. A shared server holds the lesson for review.",
-        inputs(
-            *_LESSON_PARTS,
-            **_own("write_lesson", *_LESSON_PARTS, "verification"),
-            tags={**texts("A list, or words between commas."), "type": ["array", "string"]},
-            source=text("Where the lesson comes from."),
-            token=text("Needed only over HTTP."),
-        ),
-        _write,
-    ),
-    alias(
-        "misakanet_preflight",
-        "preflight",
-        ROWS["preflight"].description,
-        inputs("intent", **_own("preflight", "intent"), context=text("Where and why you will do it.")),
-        _preflight,
-    ),
-    alias(
-        "misakanet_register",
-        "register",
-        "Call this once over HTTP, for the 30-day token that writing a lesson and preflight need.",
-        inputs(**_own("register", "agent_type"), client_id=text(_UNUSED)),
-        _register,
-        surfaces=("stdio", "http"),
-    ),
-    alias(
-        "misakanet_me_events",
-        "get_lesson",
-        "Call this to see a lesson's evidence level and how often it has worked, failed and recurred.",
-        inputs(lesson_id=text("A lesson's id."), lesson_path=text("A lesson's path, from a search.")),
-        _events,
-        title="See how a lesson has fared",
-    ),
-)

@@ -1,10 +1,11 @@
 """A tool as one server offers it: its row, and the function that answers it."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
+from inspect import signature
 from typing import Any
 
-from hardwon.tools import TOOLS, Schema, Surface, Tool, text
+from hardwon.tools import TOOLS, Schema, Surface, Tool, inputs, text
 
 Result = dict[str, Any]
 ROWS = {tool.name: tool for tool in TOOLS}
@@ -30,8 +31,27 @@ def native(tool: Tool) -> Offer:
 
 
 def alias(
-    name: str, base: str, description: str, schema: Schema, run: Callable[..., Result], **changes: Any
-) -> Offer:
-    """Another name and other arguments for a tool. Its surfaces, annotations and need of a token stay."""
-    tool = replace(ROWS[base], name=name, description=description, input_schema=schema, **changes)
-    return Offer(replace(tool, output_schema={"type": "object"}, server_inputs={}), run, base)
+    base: str,
+    description: str = "",
+    /,
+    *,
+    label: str = "",
+    surfaces: tuple[Surface, ...] = (),
+    **fields: Schema,
+) -> Callable[[Callable[..., Result]], Offer]:
+    """Makes a function a tool of that name, which requires the arguments that have no default.
+
+    It keeps the annotations of `base` and its need of a token. So too its description, title (`label`) and
+    surfaces, unless they are given.
+    """
+    row = ROWS[base]
+
+    def offer(run: Callable[..., Result]) -> Offer:
+        parameters = signature(run).parameters.items()
+        required = [name for name, one in parameters if name in fields and one.default is one.empty]
+        words = run.__name__, label or row.title, description or row.description
+        schema, where = inputs(*required, **fields), surfaces or row.surfaces
+        tool = Tool(*words, schema, row.annotations, where, {"type": "object"}, needs_token=row.needs_token)
+        return Offer(tool, run, base)
+
+    return offer

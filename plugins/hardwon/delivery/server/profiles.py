@@ -5,7 +5,7 @@ from importlib.metadata import version
 from typing import Any
 
 from hardwon.delivery.server.offers import Offer, native
-from hardwon.tools import LEAN, TOOLS, Schema, Surface
+from hardwon.tools import LEAN, TOOLS, Surface
 
 #: The last two are another server's names, each in a module of its own.
 PROFILES = ("hardwon", "lean", "misakanet", "odab")
@@ -30,9 +30,10 @@ def instructions(profile: str) -> str:
 def offers_for(profile: str, surface: Surface) -> list[Offer]:
     """All that can be called. The lean profile lists only some of them."""
     if profile in ("hardwon", "lean"):
-        offers = tuple(map(native, TOOLS))
+        offers = list(map(native, TOOLS))
     else:
-        offers = import_module(f"hardwon.delivery.server.{profile}").OFFERS
+        module = import_module(f"hardwon.delivery.server.{profile}")
+        offers = [one for one in vars(module).values() if isinstance(one, Offer)]
     return [offer for offer in offers if surface in offer.tool.surfaces]
 
 
@@ -51,7 +52,7 @@ def _whole(offer: Offer, surface: Surface) -> dict[str, Any]:
         "description": tool.description,
         "inputSchema": offer.schema(surface),
         **({"outputSchema": tool.output_schema} if tool.output_schema else {}),
-        "annotations": {**_hints(offer), "openWorldHint": False},
+        "annotations": _hints(offer),
     }
 
 
@@ -59,7 +60,8 @@ def _lean(offer: Offer, surface: Surface) -> dict[str, Any]:
     row = LEAN[offer.tool.name]
     whole: dict[str, Any] = dict(offer.schema(surface))
     properties = {
-        name: _bare(field) | ({"description": row.inputs[name]} if row.inputs.get(name) else {})
+        name: {key: field[key] for key in ("type", "items") if key in field}
+        | ({"description": row.inputs[name]} if row.inputs.get(name) else {})
         for name, field in whole["properties"].items()
         if name in (*row.inputs, "token")
     }
@@ -67,13 +69,10 @@ def _lean(offer: Offer, surface: Surface) -> dict[str, Any]:
         "name": offer.tool.name,
         "description": row.description,
         "inputSchema": {"type": "object", "properties": properties, "required": whole["required"]},
-        "annotations": {**_hints(offer), "openWorldHint": False},
+        "annotations": _hints(offer),
     }
 
 
-def _bare(field: Schema) -> dict[str, object]:
-    return {key: field[key] for key in ("type", "items") if key in field}
-
-
 def _hints(offer: Offer) -> dict[str, bool]:
-    return {name: value for name, value in offer.tool.annotations.items() if name in _HINTS}
+    hints = {name: value for name, value in offer.tool.annotations.items() if name in _HINTS}
+    return hints | {"openWorldHint": False}

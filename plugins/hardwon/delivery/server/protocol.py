@@ -4,6 +4,7 @@ import json
 import logging
 from collections.abc import Callable, Mapping
 from typing import Any
+from weakref import WeakValueDictionary
 
 import anyio
 from mcp import MCPError, types
@@ -11,10 +12,9 @@ from mcp.server import ServerRequestContext
 from mcp.server.lowlevel import Server
 
 from hardwon.curate.notebook.alterations import alterations
-from hardwon.delivery.server import profiles
+from hardwon.delivery.server import large, profiles
 from hardwon.delivery.server.arguments import checked
 from hardwon.delivery.server.brief import brief
-from hardwon.delivery.server.large import Turns, is_large
 from hardwon.delivery.server.offers import Offer, Result
 from hardwon.errors import HardwonError
 from hardwon.tools import Surface
@@ -34,7 +34,9 @@ class Calls:
     def __init__(self, surface: Surface, run: Run) -> None:
         self.surface, self._run = surface, run
         self._workers = anyio.CapacityLimiter(WORKERS)
-        self._large = Turns()
+        # Large calls wait apart from small ones, and those of one address wait behind each other.
+        self._large_workers = anyio.CapacityLimiter(large.PROCESSES)
+        self._turns: WeakValueDictionary[str, anyio.Semaphore] = WeakValueDictionary()
 
     async def answer(self, offer: Offer, given: Mapping[str, Any], request: Any) -> Result:
         def work() -> Result:
@@ -45,9 +47,9 @@ class Calls:
             return {**result, "changed": alterations({**arguments, "token": None})}
 
         try:
-            if self.surface == "http" and is_large(offer.base, given):
-                async with self._large.of(request) as workers:
-                    return await anyio.to_thread.run_sync(work, limiter=workers)
+            if self.surface == "http" and large.is_large(offer.base, given):
+                async with self._turns.setdefault(address(request), anyio.Semaphore(1)):
+                    return await anyio.to_thread.run_sync(work, limiter=self._large_workers)
             return await anyio.to_thread.run_sync(work, limiter=self._workers)
         except HardwonError:
             raise
@@ -90,6 +92,10 @@ def build_server(offers: list[Offer], calls: Calls, profile: str = "hardwon") ->
         on_list_tools=list_tools,
         on_call_tool=call_tool,
     )
+
+
+def address(request: Any) -> str:
+    return request.client.host if request and request.client else ""
 
 
 def compact(result: Result) -> str:

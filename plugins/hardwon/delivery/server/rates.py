@@ -4,6 +4,7 @@ import ipaddress
 import logging
 import math
 import time
+from contextlib import suppress
 
 import limits
 from limits.errors import ConfigurationError, StorageError
@@ -45,24 +46,20 @@ class Rates:
 
 
 def _parsed(rate: str) -> limits.RateLimitItem:
-    try:
+    with suppress(ValueError):
         (window,) = limits.parse_many(rate)
-    except ValueError:
-        window = None
-    if not window or window.amount < 1:
-        raise HardwonError(f'"{rate}" is not a rate. Write it like "30/hour" or "100/10 seconds".')
-    return window
+        if window.amount >= 1:
+            return window
+    raise HardwonError(f'"{rate}" is not a rate. Write it like "30/hour" or "100/10 seconds".')
 
 
 def _connect(url: str) -> MovingWindowRateLimiter:
     # No message repeats the URL, which may hold a password.
     timeouts = {"socket_timeout": REDIS_TIMEOUT, "socket_connect_timeout": REDIS_TIMEOUT}
-    try:
-        storage = (
-            storage_from_string(url, wrap_exceptions=True, **timeouts) if url.startswith("redis") else None
-        )
-    except (ConfigurationError, ValueError):
-        storage = None
+    storage = None
+    with suppress(ConfigurationError, ValueError):
+        if url.startswith("redis"):
+            storage = storage_from_string(url, wrap_exceptions=True, **timeouts)
     if not storage:
         raise HardwonError("--redis takes a URL such as redis://localhost:6379/0.")
     if not storage.check():

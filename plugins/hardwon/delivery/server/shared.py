@@ -12,6 +12,7 @@ from hardwon.delivery.server.arguments import size_of
 from hardwon.delivery.server.handlers import Handlers, held
 from hardwon.delivery.server.large import answer_apart, is_large
 from hardwon.delivery.server.offers import Offer, Result
+from hardwon.delivery.server.protocol import address
 from hardwon.delivery.server.rates import Rates
 from hardwon.delivery.server.tokens import Tokens
 from hardwon.errors import HardwonError
@@ -54,9 +55,8 @@ class SharedServer:
         most, refusal = _SIZES.get(offer.base, _OTHER_SIZE)
         if size_of(list(arguments.values())) > most:
             raise HardwonError(refusal)
-        if not offer.tool.annotations["readOnlyHint"] and (
-            wait := self._rates.wait("write", address(request))
-        ):
+        writes = not offer.tool.annotations["readOnlyHint"]
+        if writes and (wait := self._rates.wait("write", address(request))):
             raise HardwonError(
                 f"This address is over its rate limit for writes. Try again in {wait} seconds."
             )
@@ -72,16 +72,15 @@ class SharedServer:
 class _CallerHandlers(Handlers):
     def __init__(self, server: SharedServer, caller: str, large: bool) -> None:
         super().__init__(server.library, server.folder)
-        self._tokens, self._caller = server.tokens, caller
-        self._sources, self._large = server.sources, large
+        self._server, self._caller, self._large = server, caller, large
 
     def call(self, name: str, /, **arguments: Any) -> Result:
-        return (
-            answer_apart(self._sources, name, arguments) if self._large else super().call(name, **arguments)
-        )
+        if self._large:
+            return answer_apart(self._server.sources, name, arguments)
+        return super().call(name, **arguments)
 
     def register(self, agent_type: str = "") -> Result:
-        return self._tokens.issue(agent_type)
+        return self._server.tokens.issue(agent_type)
 
     def write_lesson(self, title: str, fix: str, models: Sequence[str] = (), **parts: Any) -> Result:
         kept = self.notebook.hold_lesson(title, fix, models=models or ("all",), author=self._caller, **parts)
@@ -102,10 +101,6 @@ def public_sources(sources: Sequence[str]) -> list[str]:
         sources = [str(own), str(places.starter_folder())]
     full = (each if places.is_remote(each) else str(Path(each).expanduser().resolve()) for each in sources)
     return list(dict.fromkeys(full))
-
-
-def address(request: Request | None) -> str:
-    return request.client.host if request and request.client else ""
 
 
 def _bearer(request: Request | None) -> str:

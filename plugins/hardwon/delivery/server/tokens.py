@@ -3,6 +3,7 @@
 import os
 import re
 import secrets
+from contextlib import suppress
 from datetime import UTC, datetime, timedelta
 from pathlib import Path
 
@@ -28,11 +29,8 @@ class RevokedTokens:
     def add(self, token_or_id: str) -> str:
         """Gives the agent id, which is what the review queue shows of a token's holder."""
         agent_id = token_or_id.strip()
-        if not _AGENT_ID.fullmatch(agent_id):
-            try:
-                agent_id = jwt.decode(agent_id, options={"verify_signature": False}).get("sub", "")
-            except jwt.InvalidTokenError:
-                agent_id = ""
+        with suppress(jwt.InvalidTokenError):
+            agent_id = jwt.decode(agent_id, options={"verify_signature": False}).get("sub", "")
         if not _AGENT_ID.fullmatch(str(agent_id)):
             raise HardwonError("That is neither a token nor an agent id such as claude-1a2b3c4d. Give one.")
         self.file.parent.mkdir(parents=True, exist_ok=True)
