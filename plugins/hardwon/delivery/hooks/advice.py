@@ -2,16 +2,18 @@
 
 import re
 import time
-from collections.abc import Sequence
+from hashlib import sha256
 from io import BytesIO
 from itertools import islice
 from typing import TYPE_CHECKING
 
+from hardwon import places
 from hardwon.delivery.hooks import masked, wording
-from hardwon.delivery.hooks.asking import Note, ask
-from hardwon.delivery.hooks.fixes import after_pass, watcher_of
+from hardwon.delivery.hooks.asking import Ask
 from hardwon.delivery.hooks.reading import Event
+from hardwon.display.outline import causes_and_others
 from hardwon.history.commands import calls_hardwon, only_shows_text
+from hardwon.history.watcher import Watcher
 
 if TYPE_CHECKING:
     from hardwon.search.answer import Answer, Result
@@ -27,27 +29,26 @@ _CUT = r"\[\d+ \w+ truncated\] \.\.\.|…\d+ \w+ truncated…|output truncated f
 _OWN_OUTPUT = (b"Whole lesson: hardwon show ", b"No lesson is known to cover this failure.")
 
 
-def advice(event: Event, sources: Sequence[str], note: Note) -> str:
+def advice(event: Event, ask: Ask) -> str | None:
+    """None if the command did not fail after all."""
     if event.kind == "before":
-        return wording.warnings_text(_warnings(event, sources, note))
+        return wording.warnings_text(_warnings(event, ask))
     if any(mark in event.output for mark in _OWN_OUTPUT) or calls_hardwon(event.command):
         return ""
-    answers = (
-        _diagnosed(event, sources, note) if event.kind == "failed" else _if_it_failed(event, sources, note)
-    )
-    if not answers:
-        return after_pass(event, sources, note) if event.kind == "unsure" else ""
+    if not (answers := _diagnosed(event, ask) if event.kind == "failed" else _if_it_failed(event, ask)):
+        return None
     best = next((answer for answer in answers if answer.results), answers[0])
     groups = _lessons(event, answers) if best.results else []
     delivered = [result.id for group in groups for result in group]
-    watcher_of(event).failed(event.command, event.output, event.exit_code, best, delivered)
+    Watcher(*event.scope).failed(event.command, event.output, event.exit_code, best, delivered)
     is_cut = bool(re.search(_CUT, event.output))
     # The numbers of a cut record are those of no text that the model can open.
     numbered = not is_cut or event.shown is None
-    hidden = _is_hidden(event, best)
-    unseen = (
-        best.failures if hidden and _is_news(event, "unseen", event.command, best.failures[0].excerpt) else []
-    )
+    is_unshown = _is_unshown(event, best)
+    has_cause = bool(best.results) or ((is_unshown or is_cut) and _names_a_cause(event))
+    hidden = is_unshown and has_cause
+    is_news = hidden and _is_news(event, "unseen", event.command, best.failures[0].excerpt)
+    unseen = best.failures if is_news else []
     if best.results:
         groups = [[one if numbered else one._replace(line=None) for one in group] for group in groups]
         matched = {one.matched_line for group in groups for one in group}
@@ -55,21 +56,16 @@ def advice(event: Event, sources: Sequence[str], note: Note) -> str:
         return wording.lessons_text(groups, unseen if adds else (), numbered)
     if hidden:
         return wording.unseen_text(unseen, numbered)
-    if is_cut and event.kind == "failed" and not _names_a_cause(event):
+    if is_cut and event.kind == "failed" and not has_cause:
         return wording.CUT_TEXT if _is_news(event, "cut", event.command) else ""
     return _lines_to_read(event, best) if numbered else ""
 
 
-def _diagnosed(event: Event, sources: Sequence[str], note: Note) -> list["Answer"]:
-    return ask(
-        event,
-        sources,
-        note,
-        lambda library: library.diagnose(event.output, event.exit_code, encoding="utf-8"),
-    )
+def _diagnosed(event: Event, ask: Ask) -> list["Answer"]:
+    return ask(lambda library: library.diagnose(event.output, event.exit_code, encoding="utf-8"))
 
 
-def _if_it_failed(event: Event, sources: Sequence[str], note: Note) -> list["Answer"]:
+def _if_it_failed(event: Event, ask: Ask) -> list["Answer"]:
     """With no exit code to go by, only the output can say that the command failed."""
     if only_shows_text(event.command):
         return []
@@ -84,19 +80,17 @@ def _if_it_failed(event: Event, sources: Sequence[str], note: Note) -> list["Ans
         is_placed = says_so or (result.explanation["exact"] and result.line in ending)
         return bool(is_placed) and masked.is_its_own(event, result.matched_line)
 
-    answers = [
-        one._replace(results=list(filter(is_sure, one.results))) for one in _diagnosed(event, sources, note)
-    ]
+    answers = [one._replace(results=list(filter(is_sure, one.results))) for one in _diagnosed(event, ask)]
     return [answer for answer in answers if says_so or answer.results]
 
 
-def _is_hidden(event: Event, answer: "Answer") -> bool:
+def _is_unshown(event: Event, answer: "Answer") -> bool:
     """Whether the client has kept the first failure from the model."""
     if event.shown is None or not answer.failures or only_shows_text(event.command):
         return False
     number = answer.failures[0].line
     line = b"".join(islice(BytesIO(event.output), number - 1, number)).strip()
-    return line not in event.shown and (bool(answer.results) or _names_a_cause(event))
+    return line not in event.shown
 
 
 def _names_a_cause(event: Event) -> bool:
@@ -108,10 +102,10 @@ def _names_a_cause(event: Event) -> bool:
     return any(one.listed and one.head[0].kind in ERRORS for one in failures)
 
 
-def _warnings(event: Event, sources: Sequence[str], note: Note) -> list[dict[str, str]]:
+def _warnings(event: Event, ask: Ask) -> list[dict[str, str]]:
     from hardwon.safety.preflight import RISKS
 
-    answers = ask(event, sources, note, lambda library: library.preflight(event.command))
+    answers = ask(lambda library: library.preflight(event.command))
     found = {
         each.get("id") or each["code"]: each
         for answer in reversed(answers)
@@ -123,8 +117,6 @@ def _warnings(event: Event, sources: Sequence[str], note: Note) -> list[dict[str
 
 def _lessons(event: Event, answers: list["Answer"]) -> list[list["Result"]]:
     """For each line, the best lesson or the causes that the log cannot tell apart."""
-    from hardwon.display.outline import causes_and_others
-
     groups = []
     for causes, others in map(causes_and_others, answers):
         groups += [(0, causes[: wording.MAX_CAUSES])] if causes else []
@@ -143,8 +135,6 @@ def _lessons(event: Event, answers: list["Answer"]) -> list[list["Result"]]:
 
 def _precedence(place: int, result: "Result") -> tuple[int, bool, float]:
     """Sites answer apart from the folders, and a team's lesson there still comes before a starter lesson."""
-    from hardwon import places
-
     return place, result.url.startswith(f"{places.starter_folder().resolve().as_uri()}/"), -result.confidence
 
 
@@ -159,10 +149,6 @@ def _lines_to_read(event: Event, answer: "Answer") -> str:
 
 def _is_news(event: Event, *subject: str) -> bool:
     """True once in a conversation, even when hooks run at the same moment: only one can create the file."""
-    from hashlib import sha256
-
-    from hardwon import places
-
     conversation = event.conversation or (event.folder, time.time() // UNNAMED_CONVERSATION)
     name = sha256(ascii((conversation, subject)).encode()).hexdigest()[:32]
     try:

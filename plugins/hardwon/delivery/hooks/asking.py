@@ -1,12 +1,14 @@
 """Put a question to every source, and give up on those that are late."""
 
+import sys
+import threading
 import time
 from collections.abc import Callable, Sequence
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, TypeVar
+from typing import TYPE_CHECKING, Any, Generic, TypeVar
 
-from hardwon.delivery.hooks.deadline import Job
+from hardwon import places
 from hardwon.delivery.hooks.reading import Event
 from hardwon.errors import HardwonError
 
@@ -15,6 +17,8 @@ if TYPE_CHECKING:
 
 T = TypeVar("T")
 Note = Callable[[str], None]
+#: `ask`, for one event.
+Ask = Callable[[Callable[["Library"], Any]], list[Any]]
 
 #: Seconds for all that is asked of sites, and for one file, after which a site's kept copy is used.
 SITE_DEADLINE = 2.5
@@ -26,18 +30,37 @@ FOLDER_DEADLINE = 5
 INDEXING_AGAIN = 120
 
 
+class Job(threading.Thread, Generic[T]):
+    """Starts at once. Unlike an executor's threads, it is not waited for at exit."""
+
+    def __init__(self, work: Callable[[], T]) -> None:
+        super().__init__(daemon=True)
+        self._work = work
+        self._outcome: tuple[T] | BaseException = TimeoutError()
+        self.start()
+
+    def run(self) -> None:
+        try:
+            self._outcome = (self._work(),)
+        except BaseException as error:
+            self._outcome = error
+
+    def result(self, seconds: float) -> T:
+        self.join(seconds)
+        if isinstance(outcome := self._outcome, BaseException):
+            raise outcome
+        return outcome[0]
+
+
 def ask(event: Event, sources: Sequence[str], note: Note, question: Callable[["Library"], T]) -> list[T]:
     """The answer of the folders, then that of each site that is in time."""
-    from hardwon import places
     from hardwon.library import Library
 
     fresh_for = SITE_FRESH_FOR if event.kind == "before" else 0
 
     def ask_of(locations: list[str]) -> list[T]:
         try:
-            return (
-                [question(Library(locations, note, SITE_TIMEOUT, fresh_for=fresh_for))] if locations else []
-            )
+            return [question(Library(locations, note, SITE_TIMEOUT, fresh_for=fresh_for))]
         except HardwonError as error:
             note(str(error))
             return []
@@ -47,7 +70,7 @@ def ask(event: Event, sources: Sequence[str], note: Note, question: Callable[["L
     sites = {source: Job(partial(ask_of, [source])) for source in sources if places.is_url(source)}
     folders = [source for source in sources if source not in sites]
     try:
-        answers = Job(partial(ask_of, folders)).result(FOLDER_DEADLINE)
+        answers = Job(partial(ask_of, folders)).result(FOLDER_DEADLINE) if folders else []
     except TimeoutError:
         answers = []
         _index_in_background(folders)
@@ -63,9 +86,7 @@ def ask(event: Event, sources: Sequence[str], note: Note, question: Callable[["L
 def _index_in_background(folders: list[str]) -> None:
     """Without this, every hook would start on a large folder's first index and give it up."""
     import subprocess
-    import sys
 
-    from hardwon import places
     from hardwon.history.store import digest
 
     try:

@@ -66,9 +66,8 @@ def is_its_own(event: Event, line: str) -> bool:
 
 
 def _can_hide_a_failure(command: str) -> bool:
-    if not re.search(
-        _MASKS if "pipefail" in command else rf"{_MASKS}|\|", re.sub(r"set -\w*o pipefail\s*;?", "", command)
-    ):
+    masks = _MASKS if "pipefail" in command else rf"{_MASKS}|\|"
+    if not re.search(masks, re.sub(r"set -\w*o pipefail\s*;?", "", command)):
         return False
     working = [one for one in working_commands(command) if one.program not in _PREPARING]
     # The exit code is that of the last command.

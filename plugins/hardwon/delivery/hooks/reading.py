@@ -40,15 +40,14 @@ class Event(NamedTuple):
     #: What the model got, where that is less than `output`.
     shown: bytes | None = None
 
-
-def client_named(name: str) -> Client:
-    if name not in CLIENTS:
-        raise HardwonError(f"There is no hook for {name!r}. Name one of: {', '.join(CLIENTS)}.")
-    return CLIENTS[name]
+    @property
+    def scope(self) -> tuple[str, str]:
+        """The folder and the conversation under which its history is kept."""
+        return self.folder, self.conversation or f"in {self.folder}"
 
 
 def read_payload(client_name: str, data: bytes) -> dict[str, object]:
-    if client_named(client_name).in_environment:
+    if CLIENTS[client_name].in_environment:
         return {name: os.fsencode(value).decode("latin-1") for name, value in os.environ.items()}
     try:
         # PowerShell may send a byte order mark or UTF-16.
@@ -80,12 +79,16 @@ def read_event(client_name: str, payload: dict[str, object]) -> Event:
     transcript = "".join(texts(("transcript_path",)))
     if name == "UserPromptSubmit":
         ended = records.claude_background_command("".join(texts(("prompt",))), transcript)
-        return _after_background(Event(client, name, "other", "", b"", None, conversation, folder), ended)
+        if not ended or ended.exit_code in _INTERRUPTED:
+            return Event(client, name, "other", "", b"", None, conversation, folder)
+        end: Kind = "failed" if ended.exit_code else "passed"
+        code = ended.exit_code or None
+        return Event(client, name, end, ended.command, ended.output, code, conversation, folder, shown=b"")
     ended = None
     if client is CLIENTS["codex"] and name.lower() in _AFTER:
         ended = records.codex_command(transcript, "".join(texts(("tool_use_id",))))
     saved = texts(client.saved)
-    codes = [code for value in _values(payload, client.status) if (code := _code(value)) is not None]
+    codes = [one for one in map(_code, _values(payload, client.status)) if one is not None]
     stopped = payload.get("failure_type") == "permission_denied" or payload.get("is_interrupt") is True
     in_background = any(_values(payload, client.background))
     outputs, errors = strings(client.output), strings(client.error)
@@ -137,27 +140,15 @@ def read_event(client_name: str, payload: dict[str, object]) -> Event:
     return event
 
 
-def _after_background(event: Event, ended: records.Ended | None) -> Event:
-    if not ended or ended.exit_code in _INTERRUPTED:
-        return event
-    return event._replace(
-        kind="failed" if ended.exit_code else "passed",
-        command=ended.command,
-        output=ended.output,
-        exit_code=ended.exit_code or None,
-        shown=b"",
-    )
-
-
 def _loaded(data: bytes) -> object:
     return json.loads(re.sub(_ESCAPES, _as_utf8, data).decode("latin-1"), strict=False)
 
 
 def _as_utf8(escape: re.Match[bytes]) -> bytes:
     """An escaped backslash stays, and is matched only so that a `u` after it starts no escape."""
-    return (
-        escape[0] if escape[0] == b"\\\\" else str(json.loads(b'"%s"' % escape[0])).encode(errors="replace")
-    )
+    if escape[0] == b"\\\\":
+        return escape[0]
+    return str(json.loads(b'"%s"' % escape[0])).encode(errors="replace")
 
 
 def _code(status: object) -> int | None:

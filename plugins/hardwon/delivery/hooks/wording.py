@@ -7,8 +7,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING
 
 from hardwon.display import outline
-from hardwon.display.blocks import blocks_of, first_step, opening, placeholder_note
-from hardwon.text.terminal import plain
+from hardwon.display.blocks import PLACEHOLDER, blocks_of, first_step, opening, placeholder_note
+from hardwon.text.fences import fence_at
+from hardwon.text.terminal import one_line, plain
 
 if TYPE_CHECKING:
     from hardwon.history.store import Episode
@@ -35,6 +36,10 @@ _UNTRUSTED = (
 _INVISIBLE = "[\u200b\u2060-\u2064\ufeff\U000e0000-\U000e01ef]"
 #: Clients wrap a hook's text in tags of their own, which a lesson must not be able to close.
 _CLOSING_TAG = r"<(?=\s{0,20}/\s{0,20}[\w:.-]{1,100}(?:\s[^<>]{0,100})?>)"
+_LEFT_OUT = (
+    "[code left out, since this client garbles its angle brackets: read it with get_lesson or `hardwon show`]"
+)
+_LOOK_ALIKES = str.maketrans("<>", "‹›")
 
 
 def lessons_text(
@@ -59,9 +64,8 @@ def unseen_text(failures: Sequence["Failure"], numbered: bool) -> str:
 
 def failures_text(failures: Sequence["Failure"]) -> str:
     lines = [f"Line {failure.line}: {_line(failure.text)}" for failure in failures[:MAX_FAILURES]]
-    return _quoted(
-        "Hardwon has no lesson for this failure. These lines of the output are most to blame.", lines
-    )
+    lead = "Hardwon has no lesson for this failure. These lines of the output are most to blame."
+    return _quoted(lead, lines)
 
 
 def record_text(fixed: "Episode") -> str:
@@ -152,8 +156,7 @@ def _show(id: str) -> str:
 
 
 def _line(text: str, limit: int = MAX_LINE) -> str:
-    text = " ".join(plain(text).split())
-    return text if len(text) <= limit else f"{text[: limit - 1]}…"
+    return outline.shortened(one_line(plain(text)), limit)
 
 
 def _quoted(lead: str, lines: list[str]) -> str:
@@ -162,3 +165,29 @@ def _quoted(lead: str, lines: list[str]) -> str:
     text = re.sub(_CLOSING_TAG, r"<\\", re.sub(_INVISIBLE, "", plain("\n".join(lines))))
     quoted = (f"> {line}".rstrip() for line in text.splitlines())
     return "\n".join([f"{lead} {_UNTRUSTED}", *quoted, "End of reference text."])
+
+
+def without_angles(reply: str) -> str:
+    """For a client that would turn them into `&lt;` and `&gt;`."""
+    lead, *quoted = reply.split("\n")
+    if not quoted:
+        return lead.translate(_LOOK_ALIKES)
+    lines, kept, at = [line[2:] for line in quoted[:-1]], [], 0
+    while at < len(lines):
+        fence = fence_at(lines, at)
+        end = fence.end + 1 if fence else at + 1
+        kept += _code("\n".join(lines[at:end])).split("\n") if fence else [_prose(lines[at])]
+        at = end
+    return "\n".join([lead.replace('">"', '"|"'), *(f"| {line}".rstrip() for line in kept), quoted[-1]])
+
+
+def _code(code: str) -> str:
+    """Never a look-alike in place of a redirection: that would run, and do something else."""
+    filled = re.sub(PLACEHOLDER, r"‹\1›", code)
+    return _LEFT_OUT if re.search("[<>]", filled) else filled
+
+
+def _prose(line: str) -> str:
+    if line.startswith('{"tool": '):
+        return line.replace("<", r"\u003c").replace(">", r"\u003e")
+    return re.sub(r"`[^`]+`", lambda span: _code(span[0]), line).translate(_LOOK_ALIKES)
