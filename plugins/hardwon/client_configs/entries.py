@@ -21,15 +21,16 @@ class Server:
 
 
 _LEAN = ("--profile", "lean")
+_WITH_ALL_TOOLS = r"hardwon(?:\.exe)? mcp$"
 PORTABLE = Server(("hardwon", "mcp", *_LEAN))
 
 
 def with_all_tools(server: Server) -> Server:
-    return (
-        replace(server, command=server.command[: -len(_LEAN)])
-        if server.command[-len(_LEAN) :] == _LEAN
-        else server
-    )
+    return replace(server, command=server.command[:-2]) if server.command[-2:] == _LEAN else server
+
+
+def lists_all_tools(server: Server) -> bool:
+    return bool(re.search(rf"\b{_WITH_ALL_TOOLS}", " ".join(server.command)))
 
 
 def snippet(client: str, server: Server = PORTABLE) -> str | None:
@@ -55,9 +56,8 @@ def entry(dialect: Dialect, server: Server) -> dict[str, Any] | None:
     if server.token_env and dialect.token_key:
         value[dialect.token_key] = server.token_env
     elif server.token_env and dialect.token_reference:
-        value["headers"] = {
-            "Authorization": "Bearer " + dialect.token_reference.replace("NAME", server.token_env)
-        }
+        reference = dialect.token_reference.replace("NAME", server.token_env)
+        value["headers"] = {"Authorization": f"Bearer {reference}"}
     return value
 
 
@@ -82,7 +82,5 @@ def looks_generated(dialect: Dialect, value: Any) -> bool:
     server = server_of(dialect, value)
     if not server or value != entry(dialect, server):
         return False
-    started = re.search(
-        r"(?:^|[/\\]|-P -m )hardwon(?:\.exe)? mcp$", " ".join(with_all_tools(server).command), re.IGNORECASE
-    )
+    started = re.search(rf"(?i)(?:^|[/\\]|-P -m ){_WITH_ALL_TOOLS}", " ".join(with_all_tools(server).command))
     return bool(server.url or (started and dict(server.env).keys() <= {"HARDWON_HOME"}))

@@ -16,8 +16,7 @@ from hardwon.cli.output import print_warning, print_warnings, styled
 from hardwon.client_configs.entries import Server, snippet
 from hardwon.clients import CLIENTS
 from hardwon.delivery.setup import approvals, changes, contents, machine, options, texts
-from hardwon.delivery.setup.changes import Change
-from hardwon.delivery.setup.diffs import diff
+from hardwon.delivery.setup.changes import Change, diff
 from hardwon.delivery.setup.machine import Target, shown
 from hardwon.delivery.setup.record import Record
 from hardwon.errors import HardwonError
@@ -99,7 +98,7 @@ def setup(
     if checking:
         sys.exit(_print_checks(targets, record, named=bool(names), report=report))
     if uninstall:
-        plan = partial(changes.plan_removal, targets, kinds or contents.KINDS, force=force)
+        plan = partial(changes.plan_removal, targets, kinds or contents.KINDS, force)
         sys.exit(_carry_out(plan, dry_run, yes, explicit=True, removing=True))
 
     server = machine.local_server(roots[0]) if url is None else options.remote_server(url, token_env)
@@ -112,7 +111,7 @@ def setup(
             sys.exit(0 if others else 1)
     kinds = ["server", "permissions", *kinds]
     print_warnings(_cautions(targets, server, kinds))
-    plan = partial(changes.plan_setup, targets, server, kinds, force=force, tools=tools)
+    plan = partial(changes.plan_setup, targets, server, kinds, tools, force)
     sys.exit(_carry_out(plan, dry_run, yes, explicit=bool(names), removing=False))
 
 
@@ -163,10 +162,8 @@ def _carry_out(
             changes.apply(planned := plan(record), record)
         for change in planned:
             if change.changed:
-                verb = (
-                    "created" if change.before is None else "deleted" if change.after is None else "updated"
-                )
-                click.echo(_line(verb, change))
+                verb = "deleted" if change.after is None else "updated"
+                click.echo(_line("created" if change.before is None else verb, change))
             elif not removing and not change.problem:
                 click.echo(_line("unchanged", change))
     for change in planned:

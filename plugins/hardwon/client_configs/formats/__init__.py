@@ -40,6 +40,10 @@ def find(data: Any, keys: Keys) -> Any:
     return data
 
 
+def find_list(data: Any, keys: Keys) -> list[Any]:
+    return found if isinstance(found := find(data, keys), list) else []
+
+
 def put(format: Format, text: str, keys: Keys, value: Any) -> str:
     """Adds a key that is not there, with any missing parents. A last key that is a number adds to a list."""
     data = load(format, text)

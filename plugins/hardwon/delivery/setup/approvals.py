@@ -6,7 +6,7 @@ from pathlib import Path
 from typing import Any
 
 from hardwon.client_configs.entries import NAME
-from hardwon.client_configs.formats import find
+from hardwon.client_configs.formats import find, find_list
 from hardwon.delivery.setup.parts import HookItems, Part
 
 
@@ -28,10 +28,10 @@ def _claude_code(part: Part, text: str) -> bool:
         return bool(find(project, ("hasTrustDialogAccepted",)))
     files = ("{home}/settings.json", ".claude/settings.json", ".claude/settings.local.json")
     layers = [project, *(target.settings((file,)) for file in files)]
-    if any(NAME in _list(layer, "disabledMcpjsonServers") for layer in layers):
+    if any(NAME in find_list(layer, ("disabledMcpjsonServers",)) for layer in layers):
         return False
     return any(
-        find(layer, ("enableAllProjectMcpServers",)) or NAME in _list(layer, "enabledMcpjsonServers")
+        find(layer, ("enableAllProjectMcpServers",)) or NAME in find_list(layer, ("enabledMcpjsonServers",))
         for layer in layers
     )
 
@@ -62,17 +62,13 @@ def _gemini(part: Part, text: str) -> bool:
 
 def _copilot(part: Part, text: str) -> bool:
     config, here = part.target.settings(("{home}/config.json",)), part.target.root or Path.cwd()
-    folders = _list(config, "trustedFolders") + _list(config, "trusted_folders")
+    folders = find_list(config, ("trustedFolders",)) + find_list(config, ("trusted_folders",))
     return any(here.is_relative_to(str(folder)) for folder in folders)
 
 
 def _for_project(part: Part, projects: Any) -> Any:
     listed = projects.items() if isinstance(projects, dict) else ()
     return next((value for folder, value in listed if Path(folder) == part.target.root), None)
-
-
-def _list(settings: Any, key: str) -> list[Any]:
-    return value if isinstance(value := find(settings, (key,)), list) else []
 
 
 _GIVEN: dict[str, Callable[[Part, str], bool]] = {

@@ -8,13 +8,16 @@ from copy import deepcopy
 from dataclasses import dataclass, field, replace
 from pathlib import Path
 
-from hardwon.client_configs.entries import Server, server_of, with_all_tools
+from hardwon.client_configs.entries import Server, lists_all_tools, server_of, with_all_tools
 from hardwon.delivery.setup import contents, machine, texts
 from hardwon.delivery.setup.machine import Target
 from hardwon.delivery.setup.parts import NotOursError, Part, ServerEntry
 from hardwon.delivery.setup.record import Note, Record
 from hardwon.errors import HardwonError
 from hardwon.lessons.edit import write_atomically
+
+_WORD = re.compile(r"""[^\s"'{}\[\],:=]+""")
+_HIDDEN_RUN = re.compile(r"""…(?:[\s"'{}\[\],:=]*…)+""")
 
 
 @dataclass
@@ -39,18 +42,16 @@ def plan_setup(
     targets: Sequence[Target],
     server: Server,
     kinds: Sequence[str],
-    record: Record,
+    tools: str | None,
     force: bool,
-    tools: str | None = None,
+    record: Record,
 ) -> list[Change]:
     """`tools` is "lean" or "all". Without it, an entry that lists all tools goes on doing so."""
-    parts = [
-        part
-        for target in targets
-        for part in contents.parts(target, _listing(server, tools or _tools_now(target, server)))
-        if part.kind in kinds
-    ]
-    changes = _by_file(sorted(parts, key=_rank), record)
+    parts: list[Part] = []
+    for target in targets:
+        wants_all = tools == "all" if tools else _lists_all_tools(target, server)
+        parts += contents.parts(target, with_all_tools(server) if wants_all else server)
+    changes = _by_file(parts, [kind for kind in contents.KINDS if kind in kinds], record)
     for change in changes:
         try:
             _add(change, force)
@@ -60,16 +61,17 @@ def plan_setup(
 
 
 def plan_removal(
-    targets: Sequence[Target], kinds: Sequence[str], record: Record, force: bool
+    targets: Sequence[Target], kinds: Sequence[str], force: bool, record: Record
 ) -> list[Change]:
-    parts = [part for target in targets for part in known_parts(target, record) if part.kind in kinds]
-    changes = _by_file(sorted(parts, key=_rank, reverse=True), record)
+    parts = [part for target in targets for part in known_parts(target, record)]
+    changes = _by_file(parts, [kind for kind in reversed(contents.KINDS) if kind in kinds], record)
     for change in changes:
         try:
             _remove(change, force)
         except HardwonError as error:
             # A file that cannot be read is our concern only if we may be in it.
-            ours = str(change.path) in record.files or "hardwon" in _readable(change.before)
+            content = (change.before or b"").replace(b"\0", b"")
+            ours = str(change.path) in record.files or b"hardwon" in content
             change.problem, change.after = str(error) if ours else "", change.before
     return changes
 
@@ -108,27 +110,19 @@ def apply(changes: Iterable[Change], record: Record) -> None:
         record.save()
 
 
-def _listing(server: Server, tools: str) -> Server:
-    return with_all_tools(server) if tools == "all" else server
-
-
-def _tools_now(target: Target, server: Server) -> str:
+def _lists_all_tools(target: Target, server: Server) -> bool:
     for part in contents.parts(target, server):
         if isinstance(part, ServerEntry):
             with suppress(HardwonError):
                 old = server_of(target.dialect, part.found(texts.decode(texts.read(part.path)))[1])
-                if old and re.search(r"\bhardwon(?:\.exe)? mcp$", " ".join(old.command)):
-                    return "all"
-    return "lean"
+                return bool(old and lists_all_tools(old))
+    return False
 
 
-def _rank(part: Part) -> int:
-    return contents.KINDS.index(part.kind)
-
-
-def _by_file(parts: Iterable[Part], record: Record) -> list[Change]:
+def _by_file(parts: Sequence[Part], kinds: Sequence[str], record: Record) -> list[Change]:
+    """The parts of these kinds, in their order."""
     changes: dict[Path, Change] = {}
-    for part in parts:
+    for part in [part for kind in kinds for part in parts if part.kind == kind]:
         path = real(part.path)
         note = deepcopy(record.files.get(str(path), Note()))
         changes.setdefault(path, Change(path, [], note)).parts.append(part)
@@ -193,10 +187,6 @@ def _remove(change: Change, force: bool) -> None:
     change.parts = [part for part in change.parts if part.present(texts.decode(before))] or change.parts
 
 
-def _readable(data: bytes | None) -> str:
-    return (data or b"").replace(b"\0", b"").decode("latin-1")
-
-
 def _write(change: Change, record: Record) -> None:
     path = change.path
     if texts.read(path) != change.before:
@@ -221,3 +211,20 @@ def _write(change: Change, record: Record) -> None:
     elif change.before is None and part.kind in ("server", "hooks") and not part.target.root:
         # The client will go on to keep secrets in it.
         path.chmod(0o600)
+
+
+def diff(change: Change) -> Iterator[str]:
+    """Safe to paste: every word that set-up does not itself write is hidden."""
+    ours = {"mcpServers", *_WORD.findall(" ".join(part.add("", Note(), False) for part in change.parts))}
+    ours.update(_WORD.findall(str(change.note.entries)))
+
+    def safe(line: str) -> str:
+        return _HIDDEN_RUN.sub("…", _WORD.sub(lambda word: word[0] if word[0] in ours else "…", line))
+
+    old, new = texts.decode(change.before).splitlines(), texts.decode(change.after).splitlines()
+    yield "--- " + ("/dev/null" if change.before is None else machine.shown(change.path))
+    yield "+++ " + ("/dev/null" if change.after is None else machine.shown(change.path))
+    for a, b, c, d in texts.hunks(old, new):
+        yield f"@@ -{a + (b > a)},{b - a} +{c + (d > c)},{d - c} @@"
+        yield from ("-" + safe(line) for line in old[a:b])
+        yield from ("+" + safe(line) for line in new[c:d])

@@ -7,9 +7,10 @@ import shlex
 import shutil
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
+from functools import cache
 from pathlib import Path
 
-from hardwon.client_configs.entries import PORTABLE, Server, server_of, with_all_tools
+from hardwon.client_configs.entries import PORTABLE, server_of, with_all_tools
 from hardwon.delivery.setup import approvals, probe, texts
 from hardwon.delivery.setup.changes import known_parts, real
 from hardwon.delivery.setup.machine import Target
@@ -32,7 +33,7 @@ class Finding:
 class Checker:
     def __init__(self, record: Record) -> None:
         self.record = record
-        self.failures: dict[tuple[Server, Path], str] = {}
+        self._failure = cache(probe.failure)
 
     def findings(self, targets: Sequence[Target]) -> Iterator[Finding]:
         """One for each part that is there or should be."""
@@ -42,7 +43,6 @@ class Checker:
                 recorded = (part.name, real(part.path)) in owned
                 if not recorded and str(real(part.path)) in self.record.files and part.kind != "server":
                     continue  # It is there for another client.
-                data = None
                 try:
                     if part.present(text := texts.decode(data := texts.read(part.path))):
                         finding = self._check(part, text, recorded)
@@ -58,14 +58,7 @@ class Checker:
         if isinstance(part, ServerEntry):
             finding = self._server(part, text, recorded)
         elif part.kind == "hooks":
-            lines = (
-                [line for _, line in part.commands(text)] if isinstance(part, HookItems) else text.split("\n")
-            )
-            if part.path.suffix == ".js":
-                lines = [
-                    shlex.join(json.loads(words)) for words in re.findall(r'= (\[".*"hook", "\w+"\]);', text)
-                ]
-            lost = next(filter(None, map(_lost_program, lines)), "")
+            lost = next(filter(None, map(_lost_program, _hook_lines(part, text))), "")
             finding = Finding(part, "failed" if lost else "written", lost)
         else:
             finding = Finding(part, "written")
@@ -74,30 +67,29 @@ class Checker:
         return finding
 
     def _server(self, part: ServerEntry, text: str, recorded: bool) -> Finding:
-        value, root = part.found(text)[1], part.target.root
-        if not (server := server_of(part.target.dialect, value)):
+        value, root, dialect = part.found(text)[1], part.target.root, part.target.dialect
+        if not (server := server_of(dialect, value)):
             return Finding(part, "failed", "The entry has no command or URL. Run `hardwon setup --force`.")
         transport = "http" if server.url else "stdio"
         if value.get("disabled") is True or value.get("enabled") is False:
-            return Finding(
-                part, "disabled", "The entry is switched off. Switch it on in the client.", transport
-            )
+            detail = "The entry is switched off. Switch it on in the client."
+            return Finding(part, "disabled", detail, transport)
         if clash := part.target.clash(value):
             return Finding(part, "failed", clash, transport)
         written = self.record.files[str(real(part.path))].entries if recorded else []
         # A cloned project must not get to run a command, or to send a variable's value anywhere.
-        if root and server not in (
-            PORTABLE,
-            with_all_tools(PORTABLE),
-            *(server_of(part.target.dialect, entry) for entry in written),
-        ):
+        known = [PORTABLE, with_all_tools(PORTABLE), *(server_of(dialect, one) for one in written)]
+        if root and server not in known:
             detail = "It was not written on this machine. Run set-up with the same options first."
             return Finding(part, "not tried", detail, transport)
-        key = (server, root or Path.cwd())
-        if key not in self.failures:
-            self.failures[key] = probe.failure(*key)
-        failure = self.failures[key]
+        failure = self._failure(server, root or Path.cwd())
         return Finding(part, "failed" if failure else "active", failure, transport)
+
+
+def _hook_lines(part: Part, text: str) -> list[str]:
+    if part.path.suffix == ".js":
+        return [shlex.join(json.loads(words)) for words in re.findall(r'= (\[".*"hook", "\w+"\]);', text)]
+    return [line for _, line in part.commands(text)] if isinstance(part, HookItems) else text.split("\n")
 
 
 def _lost_program(line: str) -> str:

@@ -31,14 +31,13 @@ _ALWAYS_APPLY = "---\ndescription: Look up and record fixes for failures\nalways
 def parts(target: Target, server: Server) -> Iterator[Part]:
     scope = target.scope
     if (path := target.path(scope.config)) and (value := entry(target.dialect, server)):
-        yield ServerEntry(target, "server", path, value)
+        yield ServerEntry(target, "server", path, target.dialect.format, value)
     # A search of someone else's server sends it the log, so the client should still ask.
     if (path := target.path(scope.permissions)) and not server.url:
         keys, spelling = target.client.allowed
         reading = (tool.name for tool in tools_for("stdio") if tool.annotations["readOnlyHint"])
-        yield AllowedTools(
-            target, "permissions", path, keys, [spelling.replace("TOOL", name) for name in reading]
-        )
+        names = [spelling.replace("TOOL", name) for name in reading]
+        yield AllowedTools(target, "permissions", path, "json", keys, names)
     if path := target.path(scope.rules):
         yield _rules(target, path)
     if path := target.path(scope.skills):
@@ -79,14 +78,14 @@ def _hooks(target: Target, path: Path) -> Iterator[Part]:
     if style:
         fill = {"COMMAND": _command(words, style), "POWERSHELL": powershell}
         keys = target.scope.hook_keys or style.keys
-        items = [
-            (
-                tuple(_filled(list(keys), {"EVENT": event})),
-                _filled(_item(style, event), {**fill, "EVENT": event}),
-            )
-            for event in EVENTS[name]
-        ]
-        yield HookItems(target, "hooks", path, style, items)
+        items = []
+        for event in EVENTS[name]:
+            item = dict(style.item)
+            if event == "UserPromptSubmit":
+                del item["matcher"]  # A prompt has no tool to match.
+            place, item = _filled([keys, item], {**fill, "EVENT": event})
+            items.append((tuple(place), item))
+        yield HookItems(target, "hooks", path, style.format, style, items)
         return
     for event in EVENTS[name]:
         if machine.PLATFORM == "win32":
@@ -94,13 +93,6 @@ def _hooks(target: Target, path: Path) -> Iterator[Part]:
         else:
             script = f"#!/bin/sh\n{shlex.join(words)} || exit 0\n"
             yield OwnFile(target, f"hooks {event}", path / event, script, "# {}")
-
-
-def _item(style: Hooks, event: str) -> dict[str, Any]:
-    """A prompt has no tool to match."""
-    return {
-        key: value for key, value in style.item.items() if (event, key) != ("UserPromptSubmit", "matcher")
-    }
 
 
 def _command(words: Sequence[str], style: Hooks) -> str:

@@ -72,14 +72,10 @@ class Target:
         other = Target(self.client, None if self.root else project_root())
         if not self.client.joins_scopes or (path := other.path(other.scope.config)) is None:
             return ""
-        theirs = formats.find(
-            other.settings(other.scope.config, self.dialect.format), (*self.dialect.tables[0], NAME)
-        )
-        if (
-            path == self.path(self.scope.config)
-            or not isinstance(theirs, dict)
-            or ("url" in theirs) == ("url" in value)
-        ):
+        config = other.settings(other.scope.config, self.dialect.format)
+        theirs = formats.find(config, (*self.dialect.tables[0], NAME))
+        is_other_kind = isinstance(theirs, dict) and ("url" in theirs) != ("url" in value)
+        if not is_other_kind or path == self.path(self.scope.config):
             return ""
         return (
             f"{self.client.title} joins this entry with the one in {shown(path)}, and cannot start when "

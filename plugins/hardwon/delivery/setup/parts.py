@@ -52,25 +52,51 @@ class Part(ABC):
 
 
 @dataclass
-class ServerEntry(Part):
+class _Setting(Part):
+    """A part in a config file."""
+
+    format: Format
+
+    def is_blank(self, text: str) -> bool:
+        return not self._data(text) and not formats.has_comments(text)
+
+    def _data(self, text: str) -> dict[str, Any]:
+        return formats.load(self.format, text)
+
+    def _append(self, text: str, keys: Keys, item: Any) -> str:
+        return formats.put(self.format, text, (*keys, len(formats.find_list(self._data(text), keys))), item)
+
+    def _cut(self, text: str, keys: Keys, note: Note) -> str:
+        """With the tables that it leaves empty, unless they were there before us."""
+        text = formats.delete(self.format, text, keys)
+        return formats.prune(self.format, text, keys[:-1], list(map(tuple, note.tables)))
+
+    def _note_tables(self, text: str, keys: Keys, note: Note) -> None:
+        data = self._data(text)
+        for depth, key in enumerate(keys):
+            parent = formats.find(data, keys[:depth])
+            if isinstance(parent, dict) and key in parent and list(keys[: depth + 1]) not in note.tables:
+                note.tables.append(list(keys[: depth + 1]))
+
+
+@dataclass
+class ServerEntry(_Setting):
     value: dict[str, Any]
 
     def found(self, text: str) -> tuple[Keys, Any]:
-        dialect = self.target.dialect
-        data = formats.load(dialect.format, text)
-        table = next((keys for keys in dialect.tables if formats.find(data, keys) is not None), None)
-        keys = (*(table or dialect.tables[0]), NAME)
+        data, tables = self._data(text), self.target.dialect.tables
+        keys = (*next((keys for keys in tables if formats.find(data, keys) is not None), tables[0]), NAME)
         return keys, formats.find(data, keys)
 
     def add(self, text: str, note: Note, force: bool) -> str:
-        format, (keys, old), value = self.target.dialect.format, self.found(text), self.value
+        format, (keys, old), value = self.format, self.found(text), self.value
         written = next((entry for entry in reversed(note.entries) if _within(entry, old)), None)
         if old is None:
-            if self.target.root and any(map(_is_server, formats.load(format, text).values())):
+            if self.target.root and any(map(_is_server, self._data(text).values())):
                 raise HardwonError(
                     f"Its servers are not under `{keys[0]}`. Move them there and run this again."
                 )
-            _note_tables(format, text, keys[:-1], note)
+            self._note_tables(text, keys[:-1], note)
         elif written == value or (not written and old == value):
             note.entries = note.entries if written else [*note.entries, value]
             return text
@@ -94,29 +120,24 @@ class ServerEntry(Part):
             raise NotOursError(
                 f"Its server named {NAME} was not written by set-up, or was edited since. --force removes it."
             )
-        text = formats.delete(dialect.format, text, keys)
-        if note.replaced is not None:
-            return formats.put(dialect.format, text, keys, note.replaced)
-        return formats.prune(dialect.format, text, keys[:-1], list(map(tuple, note.tables)))
+        if note.replaced is None:
+            return self._cut(text, keys, note)
+        return formats.put(self.format, formats.delete(self.format, text, keys), keys, note.replaced)
 
     def present(self, text: str) -> bool:
         return self.found(text)[1] is not None
 
-    def is_blank(self, text: str) -> bool:
-        return not formats.load(self.target.dialect.format, text) and not formats.has_comments(text)
-
 
 @dataclass
-class HookItems(Part):
+class HookItems(_Setting):
     style: Hooks
     #: Each list's keys, and the item that goes in it.
     items: list[tuple[Keys, dict[str, Any]]]
 
     def add(self, text: str, note: Note, force: bool) -> str:
-        format = self.style.format
         found = self.commands(text)
         wanted = [(keys, command) for keys, item in self.items for _, command in self._ours(item)]
-        data = formats.load(format, text)
+        data = self._data(text)
         matchers = {str(formats.find(data, (*keys[:3], "matcher"))) for keys, _ in found}
         is_same = sorted((_names(keys)[:2], line) for keys, line in found) == sorted(wanted)
         if is_same and self.style.old_matcher not in matchers:
@@ -124,37 +145,31 @@ class HookItems(Part):
         if found:
             text = self.remove(text, note, force)
         for key, value in self.style.required.items():
-            if key not in formats.load(format, text):
-                text = formats.put(format, text, (key,), value)
+            if key not in self._data(text):
+                text = formats.put(self.format, text, (key,), value)
         for keys, _ in self.items if not found else ():
-            _note_tables(format, text, keys, note)
+            self._note_tables(text, keys, note)
         for keys, item in self.items:
-            listed = formats.find(formats.load(format, text), keys)
-            text = formats.put(format, text, (*keys, len(listed) if isinstance(listed, list) else 0), item)
+            text = self._append(text, keys, item)
         return text
 
     def remove(self, text: str, note: Note, force: bool) -> str:
-        format = self.style.format
-        while found := next(self._ours(data := formats.load(format, text)), None):
+        while found := next(self._ours(data := self._data(text)), None):
             keys = found[0]
             # The group around a handler goes with it, unless the user put another handler there.
             if len(keys) > 3 and len(formats.find(data, keys[:-1])) == 1:
                 keys = keys[:-2]
-            text = formats.delete(format, text, keys)
-            text = formats.prune(format, text, keys[:-1], list(map(tuple, note.tables)))
+            text = self._cut(text, keys, note)
         return text
 
     def present(self, text: str) -> bool:
         return bool(self.commands(text))
 
     def commands(self, text: str) -> list[tuple[Keys, str]]:
-        return list(self._ours(formats.load(self.style.format, text)))
+        return list(self._ours(self._data(text)))
 
     def is_blank(self, text: str) -> bool:
-        return formats.load(self.style.format, text) in (
-            {},
-            self.style.required,
-        ) and not formats.has_comments(text)
+        return self._data(text) in ({}, self.style.required) and not formats.has_comments(text)
 
     def _ours(self, value: Any, keys: Keys = ()) -> Iterator[tuple[Keys, str]]:
         """Each handler that runs our hook, with its command."""
@@ -173,7 +188,7 @@ class HookItems(Part):
 
 
 @dataclass
-class AllowedTools(Part):
+class AllowedTools(_Setting):
     """Our read-only tools, in the list of those that a client runs without asking."""
 
     keys: Keys
@@ -181,10 +196,10 @@ class AllowedTools(Part):
 
     def add(self, text: str, note: Note, force: bool) -> str:
         if not self.present(text):
-            _note_tables("json", text, self.keys, note)
+            self._note_tables(text, self.keys, note)
         for name in self.names:
-            if name not in (listed := self._listed(text)):
-                text = formats.put("json", text, (*self.keys, len(listed)), name)
+            if name not in self._listed(text):
+                text = self._append(text, self.keys, name)
                 note.allowed = [*(other for other in note.allowed if other != name), name]
         return text
 
@@ -193,20 +208,14 @@ class AllowedTools(Part):
         is_whole = not note.digest and set(self.names) <= set(map(str, self._listed(text)))
         for name in self.names if force or is_whole else note.allowed:
             if name in (listed := self._listed(text)):
-                text = formats.delete("json", text, (*self.keys, listed.index(name)))
-                text = formats.prune("json", text, self.keys, list(map(tuple, note.tables)))
+                text = self._cut(text, (*self.keys, listed.index(name)), note)
         return text
 
     def present(self, text: str) -> bool:
         return any(name in self.names for name in self._listed(text))
 
-    def is_blank(self, text: str) -> bool:
-        return not formats.load("json", text) and not formats.has_comments(text)
-
     def _listed(self, text: str) -> list[Any]:
-        return (
-            listed if isinstance(listed := formats.find(formats.load("json", text), self.keys), list) else []
-        )
+        return formats.find_list(self._data(text), self.keys)
 
 
 @dataclass
@@ -245,11 +254,8 @@ class OwnFile(Part):
 
     def remove(self, text: str, note: Note, force: bool) -> str:
         body = "".join(text.splitlines(keepends=True)[:-1])
-        if (
-            text.strip()
-            and text not in (self._sealed(body), self.body)
-            and not (force and self.present(text))
-        ):
+        is_ours = not text.strip() or text in (self._sealed(body), self.body)
+        if not (is_ours or (force and self.present(text))):
             raise NotOursError("It is not as set-up wrote it. Move it away if you do not need it.")
         return ""
 
@@ -297,11 +303,3 @@ def _is_server(value: Any) -> bool:
 
 def _names(keys: Keys) -> Keys:
     return tuple(key for key in keys if isinstance(key, str))
-
-
-def _note_tables(format: Format, text: str, keys: Keys, note: Note) -> None:
-    data = formats.load(format, text)
-    for depth, key in enumerate(keys):
-        parent = formats.find(data, keys[:depth])
-        if isinstance(parent, dict) and key in parent and list(keys[: depth + 1]) not in note.tables:
-            note.tables.append(list(keys[: depth + 1]))

@@ -60,10 +60,8 @@ async def _search(server: Server, folder: Path, log: IO[str]) -> None:
                 transport = stdio_client(start, log)  # type: ignore[arg-type]
             client = await stack.enter_async_context(mcp.Client(transport))
             answer = await client.call_tool("search_lessons", {"query": _QUERY})
-            if answer.is_error or (answer.structured_content or {}).get("status") not in (
-                "match",
-                "no_match",
-            ):
+            status = (answer.structured_content or {}).get("status")
+            if answer.is_error or status not in ("match", "no_match"):
                 raise HardwonError("search_lessons gave no search answer. Is this a Hardwon server?")
             # Searching is open to all, so it says nothing about the token.
             if server.token_env and (await client.call_tool("preflight", {"intent": "ls"})).is_error:
