@@ -11,7 +11,7 @@ from pathlib import Path
 from typing import Any
 
 from hardwon import places
-from hardwon.delivery.ci import intake, report, runner, runs, timeouts
+from hardwon.delivery.ci import intake, report, runner, runs
 from hardwon.delivery.ci.api import GitHub
 from hardwon.delivery.ci.comments import MAX_COMMENT, Marker, keep_comment
 from hardwon.delivery.ci.findings import Finding, examine, overall
@@ -65,11 +65,8 @@ class Action:
     def __init__(self, settings: Settings) -> None:
         self._settings = settings
         self._run = runs.current_run()
-        self._github = GitHub(
-            runner.variable("GITHUB_API_URL"),
-            runner.variable("GITHUB_REPOSITORY"),
-            os.environ.get("GITHUB_TOKEN", ""),
-        )
+        api, repository = runner.variable("GITHUB_API_URL"), runner.variable("GITHUB_REPOSITORY")
+        self._github = GitHub(api, repository, os.environ.get("GITHUB_TOKEN", ""))
         self._warnings: list[str] = []
 
     def perform(self) -> str:
@@ -105,16 +102,16 @@ class Action:
         return None
 
     @cached_property
-    def _timeouts(self) -> dict[int, timeouts.Timeout]:
+    def _timeouts(self) -> dict[int, runs.Timeout]:
         """By the job's id."""
         found, refusal = {}, None
-        for job in list(filter(timeouts.may_have_timed_out, self._jobs or []))[:MAX_LOGS]:
+        for job in list(filter(runs.may_have_timed_out, self._jobs or []))[:MAX_LOGS]:
             try:
-                found[job["id"]] = timeouts.from_annotations(self._github, job)
+                found[job["id"]] = runs.timeout_in_annotations(self._github, job)
             except HardwonError as error:
                 refusal = error
                 with suppress(HardwonError):
-                    found[job["id"]] = timeouts.from_logs(runs.job_logs(self._github, job), job)
+                    found[job["id"]] = runs.timeout_in_logs(self._github, job)
         # Beside a failed job, cancelled ones are usually the rest of its matrix.
         explained = any(found.values()) or any(job["conclusion"] in runs.FAILED for job in self._jobs or [])
         if refusal and not explained:
@@ -157,9 +154,8 @@ class Action:
         runner.add_summary(report.failed_report(self._run, findings, MAX_SUMMARY))
         # A new comment notifies people, so it needs more to say than that the run failed.
         news = any(finding.lessons or finding.intake or finding.timeout for finding in findings)
-        return self._comment(
-            report.failed_report(self._run, findings, MAX_COMMENT), passed=False, create=news
-        )
+        markdown = report.failed_report(self._run, findings, MAX_COMMENT)
+        return self._comment(markdown, passed=False, create=news)
 
     def _comment(self, markdown: str, *, passed: bool, create: bool) -> str:
         if not self._settings.comment:

@@ -2,8 +2,8 @@
 
 from dataclasses import dataclass, field
 
+from hardwon.delivery.ci.runs import Timeout
 from hardwon.delivery.ci.text import clean, clean_line
-from hardwon.delivery.ci.timeouts import Timeout
 from hardwon.display.outline import causes_and_others
 from hardwon.lessons.text import report_id
 from hardwon.library import Library

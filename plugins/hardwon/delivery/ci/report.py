@@ -68,9 +68,8 @@ def _section(finding: Finding, shown: set[tuple[str, str]]) -> str:
     for number, cause in enumerate(causes, 1):
         parts += _lesson(f"Cause {number}", cause, shown, brief=number > 1)
     for lesson in others:
-        label = (
-            f"Lesson for line {lesson.line}" if lesson.line and len(finding.answer.failures) > 1 else "Lesson"
-        )
+        is_numbered = lesson.line and len(finding.answer.failures) > 1
+        label = f"Lesson for line {lesson.line}" if is_numbered else "Lesson"
         parts += [*_matched(lesson, rows), *_lesson(label, lesson, shown)]
     if finding.intake:
         reported = f" It has been {link('reported', finding.issue_url)}." if finding.reported else ""

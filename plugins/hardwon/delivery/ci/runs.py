@@ -1,9 +1,11 @@
 """The run that is being explained: its failed jobs, their logs and its pull requests."""
 
 import os
+import re
 from dataclasses import dataclass
+from datetime import datetime, timedelta
 from tempfile import TemporaryFile
-from typing import Any
+from typing import Any, NamedTuple
 
 from hardwon.delivery.ci import runner
 from hardwon.delivery.ci.api import GitHub
@@ -13,6 +15,7 @@ from hardwon.text.archives import SavedLog, read_logs
 FAILED = ("failure", "timed_out", "startup_failure")
 _ACTIONS = "actions: read"
 _PULLS = "pull-requests: write"
+_LIMIT = r"The job (?:running on .{1,200} )?has exceeded the maximum execution time of [\w .]{1,40}"
 
 
 @dataclass(frozen=True)
@@ -121,3 +124,37 @@ def is_overtaken(github: GitHub, run: Run) -> bool:
 
 def _name_of(repository: dict[str, Any] | None) -> str:
     return repository["full_name"] if repository else ""
+
+
+class Timeout(NamedTuple):
+    """GitHub calls a job that ran out of time cancelled, like one that a person or a push stopped."""
+
+    #: GitHub's own words, which name the limit.
+    message: str
+    #: The step that was running, if one was.
+    step: str
+
+    @classmethod
+    def of(cls, job: dict[str, Any], message: str) -> "Timeout":
+        stopped = (step["name"] for step in job.get("steps") or () if step["conclusion"] == "cancelled")
+        return cls(message, next(stopped, ""))
+
+
+def may_have_timed_out(job: dict[str, Any]) -> bool:
+    """The shortest limit is a minute, so no request is spent on a job that was stopped sooner."""
+    start, end = job.get("started_at"), job.get("completed_at")
+    if start and end and datetime.fromisoformat(end) - datetime.fromisoformat(start) < timedelta(minutes=1):
+        return False
+    return bool(job["conclusion"] == "cancelled")
+
+
+def timeout_in_annotations(github: GitHub, job: dict[str, Any]) -> Timeout | None:
+    notes = github.pages(f"check-runs/{job['id']}/annotations", "checks: read")
+    found = (re.match(_LIMIT, note["message"] or "") for note in notes)
+    return next((Timeout.of(job, match[0]) for match in found if match), None)
+
+
+def timeout_in_logs(github: GitHub, job: dict[str, Any]) -> Timeout | None:
+    """Only some runners write the reason into the log."""
+    found = (re.search(rb"##\[error\](%s)" % _LIMIT.encode(), log.data) for log in job_logs(github, job))
+    return next((Timeout.of(job, match[1].decode(errors="replace")) for match in found if match), None)

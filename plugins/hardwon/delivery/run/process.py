@@ -1,7 +1,8 @@
-"""Start a command, pass signals on to it, and end the way it did."""
+"""Start a command as a shell would, pass signals on to it, and end the way it did."""
 
 import errno
 import os
+import re
 import shutil
 import signal
 import subprocess
@@ -9,15 +10,17 @@ import sys
 import time
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
+from itertools import dropwhile
 from pathlib import Path
 from typing import NamedTuple, NoReturn
 
-from hardwon.delivery.run.relay import Relay, reader_left
-from hardwon.delivery.run.shells import is_interactive_shell, is_shell_script
-from hardwon.delivery.run.spool import Spool
+from hardwon.delivery.run.relay import Relay, Spool, reader_left
 
 _TICK = 0.02
 _WINDOWS_CTRL_C = 0xC000013A
+_SHELLS = ("sh", "bash", "dash", "ash", "zsh", "ksh", "mksh", "fish", "csh", "tcsh")
+_LAUNCHERS = ("env", "nice", "sudo", "doas")
+_OPTIONS_WITH_A_VALUE = ("--rcfile", "--init-file", "-o", "-O")
 
 
 def _signals(*names: str) -> set[int]:
@@ -43,7 +46,7 @@ class Outcome(NamedTuple):
 def run(command: Sequence[str]) -> Outcome:
     output = Spool()
     # bash controls jobs through its standard error, which must therefore be the real terminal.
-    interactive = os.isatty(0) and is_interactive_shell(command)
+    interactive = os.isatty(0) and _is_interactive_shell(command)
     stdout, stderr = (None, None) if interactive else _relays(output)
     relays = list(dict.fromkeys(filter(None, (stdout, stderr))))
     with _caught_signals() as caught:
@@ -82,7 +85,7 @@ def _start(command: Sequence[str], stdout: int | None, stderr: int | None) -> su
         return start([program, *command[1:]])
     except OSError as error:
         script = shutil.which(program) if error.errno == errno.ENOEXEC and os.name == "posix" else None
-        if not (script and is_shell_script(Path(script))):
+        if not (script and _is_shell_script(Path(script))):
             raise
         return start(["/bin/sh", "--", script, *command[1:]])
 
@@ -207,3 +210,25 @@ def _in_foreground() -> bool:
     with suppress(OSError), Path("/dev/tty").open("rb", buffering=0) as terminal:
         return os.tcgetpgrp(terminal.fileno()) == os.getpgrp()
     return False
+
+
+def _is_interactive_shell(command: Sequence[str]) -> bool:
+    """For a command whose input is a terminal: a shell with no script, or with -i."""
+    words = list(dropwhile(lambda word: Path(word).name in _LAUNCHERS or re.match(r"-|\w+=", word), command))
+    if not words or Path(words[0]).name not in _SHELLS:
+        return False
+    arguments = iter(words[1:])
+    for word in arguments:
+        if word in _OPTIONS_WITH_A_VALUE:
+            next(arguments, None)
+        elif re.fullmatch(r"-[a-z]*i[a-z]*", word):
+            return True
+        elif not word.startswith("-"):
+            return False
+    return True
+
+
+def _is_shell_script(file: Path) -> bool:
+    """A shell runs a file that the system will not, unless its first line shows it to be binary."""
+    with file.open("rb") as stream:
+        return b"\0" not in stream.readline(256)

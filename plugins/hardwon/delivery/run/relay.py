@@ -1,4 +1,4 @@
-"""Pass one of a command's output streams on as it comes, and keep a copy."""
+"""Pass a command's output streams on as they come, and keep a copy."""
 
 import errno
 import os
@@ -8,10 +8,12 @@ import subprocess
 import sys
 import time
 from contextlib import suppress
-from threading import Thread
+from tempfile import SpooledTemporaryFile
+from threading import Lock, Thread
 from typing import TYPE_CHECKING
 
-from hardwon.delivery.run.spool import Spool
+from hardwon.errors import HardwonError
+from hardwon.text.archives import MAX_LOG_BYTES, too_large
 
 if TYPE_CHECKING:
     from hardwon.delivery.run.terminal import Terminal
@@ -21,6 +23,44 @@ GRACE = 0.3
 #: No pipe holds more than this, so whatever follows was not written by the command that has ended.
 PIPE_CAPACITY = 1 << 20
 _CHUNK = 64 << 10
+_IN_MEMORY = 8 << 20
+
+
+class Spool:
+    """Both streams, in the order in which they came.
+
+    Writing never fails, since that would change how the command ends. Reading says what went wrong.
+    """
+
+    def __init__(self) -> None:
+        self._file = SpooledTemporaryFile(_IN_MEMORY, buffering=0)  # noqa: SIM115
+        self._lock = Lock()
+        self._size = 0
+        self._problem: HardwonError | None = None
+
+    def write(self, data: bytes) -> None:
+        with self._lock:
+            if self._problem:
+                return
+            self._size += len(data)
+            try:
+                if self._size > MAX_LOG_BYTES:
+                    self._problem = too_large("The output")
+                while data and not self._problem:
+                    data = data[self._file.write(data) :]
+            except OSError as error:
+                cause = f"The output could not be kept in a temporary file: {error.strerror}."
+                self._problem = HardwonError(cause)
+            if self._problem:
+                with suppress(OSError):
+                    self._file.close()
+
+    def read(self) -> bytes:
+        with self._lock:
+            if self._problem:
+                raise self._problem
+            self._file.seek(0)
+            return self._file.read()
 
 
 class Relay:
