@@ -62,11 +62,8 @@ def _last_file(notebook: Notebook) -> Path:
     """Kept apart for each terminal, or for each HARDWON_SESSION where agents share one."""
     terminal = os.getsid(0) if hasattr(os, "getsid") else os.environ.get("WT_SESSION") or os.getppid()
     caller = os.environ.get("HARDWON_SESSION") or terminal
-    return (
-        places.home()
-        / "last"
-        / fingerprint(notebook.root.resolve(), caller, os.environ.get("HARDWON_AUTHOR"))
-    )
+    name = fingerprint(notebook.root.resolve(), caller, os.environ.get("HARDWON_AUTHOR"))
+    return places.home() / "last" / name
 
 
 def remember_last(notebook: Notebook, recorded: Recorded) -> None:
@@ -93,14 +90,10 @@ def chosen(id: str | None, last: bool, sources: Sources) -> tuple[Notebook, str]
 
 def advise_on_gaps(notebook: Notebook, recorded: Recorded, sources: Sources) -> None:
     """A team's CI runs `check --strict`, which wants every section."""
-    if recorded.recurrence or notebook.root == places.notebook_folder():
+    lesson, is_personal = recorded.lesson, notebook.root == places.notebook_folder()
+    if recorded.recurrence or is_personal or not lesson or lesson.kind == "recipe":
         return
-    lesson = recorded.lesson
-    if (
-        lesson
-        and lesson.kind != "recipe"
-        and (gaps := [name for name in SECTIONS if name not in lesson.sections])
-    ):
+    if gaps := [name for name in SECTIONS if name not in lesson.sections]:
         options = [f'--{name.replace("_", "-")} "..."' for name in gaps]
         options += [f'--source "{notebook.root}"'] if sources else []
         names = " and ".join(SECTIONS[name] for name in gaps)

@@ -2,6 +2,7 @@
 
 import sys
 from contextlib import suppress
+from typing import Any
 
 import click
 
@@ -31,17 +32,7 @@ last_option = click.option("--last", is_flag=True, help="In place of ID: the les
 @click.option("--verification", help="The new Verification section.")
 @json_option
 @source_option
-def revise(
-    id: str | None,
-    last: bool,
-    fix: str | None,
-    title: str | None,
-    errors: tuple[str, ...],
-    regex: bool,
-    as_json: bool,
-    sources: Sources,
-    **sections: str | None,
-) -> None:
+def revise(id: str | None, last: bool, regex: bool, as_json: bool, sources: Sources, **given: Any) -> None:
     """Correct a lesson. A new fix voids the proofs of the old one.
 
     \b
@@ -49,29 +40,26 @@ def revise(
       hardwon revise port-8080-is-taken -f "Start it with --port 0."
       hardwon revise --last --root-cause "The old server outlived its terminal."
     """
-    fix, piped, excerpt = notebooks.fix_and_errors(fix, errors, regex)
-    signatures = piped or None
+    errors = given.pop("errors")
+    fix, texts, excerpt = notebooks.fix_and_errors(given.pop("fix"), errors, regex)
+    parts = {
+        "title": given.pop("title"),
+        "patterns" if regex else "errors": texts or None,
+        "fix": fix,
+        **given,
+    }
     notebook, id = notebooks.chosen(id, last, sources)
     before = notebook.lesson(id)
-    notebook.revise(
-        id,
-        fix=fix,
-        title=title,
-        errors=None if regex else signatures,
-        patterns=signatures if regex else None,
-        **sections,
-    )
+    notebook.revise(id, **parts)
     after = notebook.lesson(id)
     sentence = f"{after.id} already says that." if after == before else f"Revised {after.id}."
     if after.evidence_level != before.evidence_level:
         sentence += (
             f" It is now {after.evidence_level}: its {before.evidence_level} proof was of the old fix."
         )
-    typed = {"title": title, "patterns" if regex else "errors": signatures, "fix": fix, **sections}
-    typed |= notebooks.chosen_line(errors, piped, excerpt)
-    notebooks.report(
-        as_json, sentence, after.warnings, typed=typed, id=after.id, evidence_level=after.evidence_level
-    )
+    typed = parts | notebooks.chosen_line(errors, texts, excerpt)
+    values = {"id": after.id, "evidence_level": after.evidence_level}
+    notebooks.report(as_json, sentence, after.warnings, typed=typed, **values)
 
 
 @click.command()
@@ -102,16 +90,9 @@ def restore(id: str | None, as_json: bool, sources: Sources) -> None:
     Example:
       hardwon restore port-8080-is-taken
     """
-    changes = [
-        (notebook, change) for notebook in notebooks.own_notebooks(sources) for change in notebook.undoable()
-    ]
+    changes = [(each, change) for each in notebooks.own_notebooks(sources) for change in each.undoable()]
     if id is not None:
-        own = {
-            name: notebook
-            for notebook, one in reversed(changes)
-            for name in (one["lesson"], one["kept"])
-            if name
-        }
+        own = {name: each for each, one in reversed(changes) for name in (one["lesson"], one["kept"]) if name}
         try:
             id = resolve_id(id, own)
         except UnknownLessonError:

@@ -54,8 +54,8 @@ def _notice_fix(command: str, sources: Sources) -> None:
     fixed = Watcher(".").passed(command)
     if fixed and not open_sources(sources, TIMEOUT).diagnose(fixed.excerpt, 1).results:
         lead = styled("hardwon: this failed with no lesson, and now passes.", bold=True)
-        words = ["hardwon add", *(f"{name} {_quoted(value)}" for name, value in _where(sources).items())]
-        click.echo(f"\n{lead}\n  {plain(fixed.line)}\nRecord the fix with `{' '.join(words)}`.", err=True)
+        offer = _add_with(_where(sources))
+        click.echo(f"\n{lead}\n  {plain(fixed.line)}\nRecord the fix with `{offer}`.", err=True)
 
 
 def _advice(command: str, outcome: process.Outcome, sources: Sources) -> str:
@@ -87,12 +87,11 @@ def _add_command(command: str, output: bytes, code: int, sources: Sources) -> st
         error, command = re.sub(r'["“”„%$`!]+|\\+$', "*", error), ""
     failure = {"-e": error} if error else {"--problem": "WHAT WENT WRONG"}
     options = {"-k": title_for(error) or "A TITLE", "--root-cause": "THE CAUSE"}
-    options |= {
-        "--verification": verification_for(as_kept(command)),
-        **failure,
-        **_where(sources),
-        "-f": "THE FIX",
-    }
+    options["--verification"] = verification_for(as_kept(command))
+    return _add_with({**options, **failure, **_where(sources), "-f": "THE FIX"})
+
+
+def _add_with(options: dict[str, str]) -> str:
     return " ".join(["hardwon add", *(f"{name} {_quoted(value)}" for name, value in options.items())])
 
 

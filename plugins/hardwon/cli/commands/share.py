@@ -60,24 +60,18 @@ def share(id: str, to: str | None, yes: bool, dry_run: bool, as_json: bool, sour
     for file, data in what.files.items():
         echo(f"{styled(file, bold=True)}\n\n{plain(data.decode())}", err=as_json)
     print_warnings(what.warnings)
-    result = {
-        "id": shared.id,
-        "repository": clone.location,
-        "files": list(what.files),
-        "warnings": what.warnings,
-    }
     pushed = None
     if not dry_run:
-        question = (
-            f"Push this to a new branch of {clone.location}, signed off by {person.name} <{person.email}>?"
-        )
-        if not (yes or _agrees(plain(question))):
+        signer = f"{person.name} <{person.email}>"
+        if not (yes or _agrees(f"Push this to a new branch of {clone.location}, signed off by {signer}?")):
             echo("Nothing was shared.", err=True)
             raise SystemExit(1)
         pushed = branch.push(clone, state, shared.id, what, person, may_prompt)
         ledger.remember(shared._replace(branch=pushed.branch))
     if as_json:
-        print_json(result | {"branch": pushed and pushed.branch, "url": pushed and pushed.url})
+        result = {"id": shared.id, "repository": clone.location, "files": list(what.files)}
+        place = {"branch": pushed and pushed.branch, "url": pushed and pushed.url}
+        print_json(result | {"warnings": what.warnings, **place})
     elif pushed:
         step = f"Open the pull request:\n  {pushed.url}" if pushed.url else f"Merge it into {state.branch}."
         echo(plain(f"Pushed {pushed.branch} to {clone.location}. {step}"))
@@ -148,7 +142,7 @@ def _outcomes(
 
 def _agrees(question: str) -> bool:
     try:
-        return click.confirm(question, err=True)
+        return click.confirm(plain(question), err=True)
     except click.Abort:
         echo("", err=True)
         if is_terminal(sys.stdin):
