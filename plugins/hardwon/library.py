@@ -15,7 +15,7 @@ from hardwon.search import keys
 from hardwon.search.answer import Answer, Hit, answer
 from hardwon.search.engine import Engine, notices
 from hardwon.search.filters import Filters
-from hardwon.search.index import MANIFEST, Card
+from hardwon.search.index import Card
 from hardwon.sources.base import Source, T, Warn, naming_damage
 from hardwon.text.archives import MAX_LOG_BYTES, too_large
 
@@ -162,7 +162,7 @@ def _source(
     location: Location | list[Path], warn: Warn, timeout: float, public: bool, fresh_for: float
 ) -> Source:
     if isinstance(location, list):
-        from hardwon.sources.files import FilesSource
+        from hardwon.sources.folder import FilesSource
 
         return FilesSource(location, warn, public)
     if places.is_git_url(location):
@@ -180,7 +180,7 @@ def _source(
         raise HardwonError(
             f"{shown} is not a folder or a Markdown file. Give lessons, a page, a built site or a site's URL."
         )
-    if (root / MANIFEST).is_file():
+    if places.is_built_site(root):
         from hardwon.sources.built import BuiltSource
 
         return BuiltSource(root)

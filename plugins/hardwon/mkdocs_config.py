@@ -14,6 +14,7 @@ from typing import Any
 from hardwon.errors import HardwonError
 
 _PLUGIN = "hardwon"
+_OPTIONS = {"lessons_dir", "pages"}
 _ENV = "!ENV"
 _MAX_PARENTS = 20
 #: Gives the place for a cache file of that name.
@@ -34,9 +35,8 @@ def site_pages(config: Path, cache_file: CacheFile) -> list[Path]:
     """The troubleshooting pages that the site names."""
     docs, options = _docs_and_options(config, cache_file)
     patterns = (options or {}).get("pages")
-    return [
-        docs / name for name in named_pages(docs, map(_text, patterns if isinstance(patterns, list) else []))
-    ]
+    named = named_pages(docs, map(_text, patterns)) if isinstance(patterns, list) else []
+    return [docs / name for name in named]
 
 
 def named_pages(docs: Path, patterns: Iterable[str]) -> list[str]:
@@ -45,9 +45,10 @@ def named_pages(docs: Path, patterns: Iterable[str]) -> list[str]:
     for pattern in patterns:
         with suppress(OSError, ValueError, NotImplementedError):
             whole = docs / pattern
-            found += (
-                whole.rglob("*") if whole.is_dir() else [whole] if whole.is_file() else docs.glob(pattern)
-            )
+            if whole.is_dir():
+                found += whole.rglob("*")
+            else:
+                found += [whole] if whole.is_file() else docs.glob(pattern)
     inside = (Path(os.path.relpath(path, docs)) for path in found if path.suffix in (".md", ".markdown"))
     return sorted({path.as_posix() for path in inside if ".." not in path.parts and (docs / path).is_file()})
 
@@ -108,11 +109,7 @@ def _keys(config: Path, cache_file: CacheFile) -> Any:
     if "plugins" in whole:
         # The form stays, since a mapping is merged with its parent's and a list is not.
         options = _options(whole["plugins"])
-        ours = (
-            {}
-            if options is None
-            else {_PLUGIN: {key: options[key] for key in {"lessons_dir", "pages"} & options.keys()}}
-        )
+        ours = {} if options is None else {_PLUGIN: {key: options[key] for key in _OPTIONS & options.keys()}}
         keys["plugins"] = ours if isinstance(whole["plugins"], dict) else [ours]
     # A cut file is not JSON, and one that cannot be written costs only time.
     with suppress(OSError, ValueError, TypeError):

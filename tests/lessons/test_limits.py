@@ -6,6 +6,7 @@ import sys
 
 import pytest
 
+from commands import hardwon_json
 from lesson_samples import CLEAN, complaints, with_front
 from sites import five_lines, read_tree, write_tree
 
@@ -97,7 +98,7 @@ def test_no_command_follows_a_link_out_of_the_folder(tmp_path):
     write_tree(tmp_path, files)
     for name, target in {"a.md": "../out/a.md", "a.txt": "../out/a.txt", "dir": "../out"}.items():
         (tmp_path / "lessons" / name).symlink_to(target)
-    listed = json.loads(capped(tmp_path, "hardwon", "list", "--source", "lessons", "--json").stdout)
+    listed = hardwon_json("list", "--source", tmp_path / "lessons")
     assert [each["id"] for each in listed] == ["venv"]
     assert capped(tmp_path, "mkdocs", "build").returncode == 0
     assert [name for name, data in read_tree(tmp_path / "site").items() if b"quokka" in data] == []

@@ -19,6 +19,11 @@ QUERIES = [
 ]
 
 
+@pytest.fixture
+def indexed_starter():
+    """These tests watch the caches, so they start with none."""
+
+
 def answers(source):
     library = hardwon.open(source)
     found = [library.search(query).to_dict() for query in QUERIES]

@@ -4,10 +4,17 @@ import sys
 import time
 from pathlib import Path
 
+import pytest
+
 from hardwon.delivery.hooks import asking
 from hardwon.delivery.hooks.respond import respond
 from libraries import LESSONS, folder_of
 from sites import lesson
+
+
+@pytest.fixture
+def indexed_starter():
+    """These tests watch the caches, so they start with none."""
 
 
 def test_worker_processes_import_nothing_from_the_current_folder(tmp_path, monkeypatch):

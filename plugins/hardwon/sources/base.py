@@ -1,3 +1,5 @@
+"""What a library needs of each of its sources."""
+
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager
 from typing import Protocol, TypeVar

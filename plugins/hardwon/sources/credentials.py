@@ -53,9 +53,8 @@ def _from_netrc(site: str) -> str:
     for name in filter(None, (os.environ.get("NETRC"), "~/.netrc", "~/_netrc")):
         # A parse error's text may quote a password.
         with suppress(OSError, ValueError, netrc.NetrcParseError):
-            hosts = {
-                host.lower(): entry for host, entry in netrc.netrc(Path(name).expanduser()).hosts.items()
-            }
+            listed = netrc.netrc(Path(name).expanduser()).hosts
+            hosts = {host.lower(): entry for host, entry in listed.items()}
             host = urlsplit(site).hostname
             entry = hosts.get(host) if host and host != "default" else None
             return _basic(f"{entry[0]}:{entry[2]}".encode()) if entry else ""

@@ -5,7 +5,8 @@ import sqlite3
 import sys
 import time
 import zlib
-from collections.abc import Callable, Mapping
+from collections import Counter
+from collections.abc import Callable, Mapping, Sequence
 from contextlib import closing, suppress
 from pathlib import Path
 from threading import Lock
@@ -76,7 +77,8 @@ class FolderSource:
         return connection
 
     def _use(self, connection: sqlite3.Connection, work: Callable[[Engine], T]) -> T:
-        store, stamps = Store(connection), self._stamps()
+        store, now = Store(connection), time.time_ns()
+        stamps = {file: _stamp(stat, now) for file, stat in self._files().items()}
         with connection:
             connection.execute("BEGIN")
             if store.is_empty() and not stamps:
@@ -99,12 +101,47 @@ class FolderSource:
             self._warn(f"{self.location}: skipped {problem}")
         return files
 
-    def _stamps(self) -> dict[str, tuple[int, ...] | None]:
-        """A file written within the clock's last tick could change again and keep its times."""
-        now, files = time.time_ns(), self._files()
-        return {
-            file: None
-            if 0 <= now - stat.st_ctime_ns < (SECOND // 50 if stat.st_ctime_ns % SECOND else 2 * SECOND)
-            else (stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino)
-            for file, stat in files.items()
-        }
+
+class FilesSource(FolderSource):
+    """Markdown files that are named one by one. They share an index, so that their lessons compete."""
+
+    def __init__(self, files: Sequence[Path], warn: Warn, public: bool) -> None:
+        paths = list(dict.fromkeys(file.parent.resolve() / file.name for file in files))
+        super().__init__(paths[0].parent, warn, public, _by_name(paths))
+        self.location = str(files[0].parent)
+
+    def _files(self) -> dict[str, os.stat_result]:
+        found = {}
+        for name, path in self._paths.items():
+            try:
+                found[name] = path.stat()
+            except OSError as error:
+                self._warn(f"{path} cannot be read: {error.strerror}.")
+        return found
+
+
+def _stamp(stat: os.stat_result, now: int) -> tuple[int, ...] | None:
+    """None for a file written within the clock's last tick, which could change again and keep its times."""
+    tick = SECOND // 50 if stat.st_ctime_ns % SECOND else 2 * SECOND
+    if 0 <= now - stat.st_ctime_ns < tick:
+        return None
+    return stat.st_mtime_ns, stat.st_ctime_ns, stat.st_size, stat.st_ino
+
+
+def _by_name(paths: list[Path]) -> dict[str, Path]:
+    """A file goes by its own name, with as many of its folders as it takes to tell it from the others."""
+    names: dict[str, Path] = {}
+    for depth in range(1, max(len(path.parts) for path in paths) + 1):
+        tried = {path: _name(path, depth) for path in paths}
+        counts = Counter(name.casefold() for name in tried.values())
+        names |= {name: path for path, name in tried.items() if counts[name.casefold()] == 1}
+        paths = [path for path, name in tried.items() if name not in names]
+    # What is left differs only in letter case or in its suffix.
+    return names | {_name(path, 1).replace(".md", f"-{at}.md"): path for at, path in enumerate(paths, 1)}
+
+
+def _name(path: Path, depth: int) -> str:
+    """As in a lessons folder. A folder's index page stands for the folder."""
+    is_index = path.stem.lower() in ("index", "_index", "readme")
+    parts = [*path.parent.parts[1:], *([] if is_index else [path.stem])]
+    return os.fsencode("/".join(parts[-depth:]) or path.stem).decode(errors="replace") + ".md"

@@ -49,9 +49,7 @@ def git(
     may_prompt: bool = True,
 ) -> Printed:
     """Runs in a bare `repository`, or else in the working folder."""
-    environment = {
-        key: value for key, value in os.environ.items() if not _OF_ANOTHER_REPOSITORY.fullmatch(key)
-    }
+    environment = {key: os.environ[key] for key in os.environ if not _OF_ANOTHER_REPOSITORY.fullmatch(key)}
     environment |= {"LC_ALL": "C", **({} if may_prompt else _NO_PROMPTS), **(variables or {})}
     command = ["git", *([f"--git-dir={repository}"] if repository else []), *arguments]
     pipe = subprocess.PIPE
@@ -78,9 +76,7 @@ def git(
 
 def _complaint(text: str) -> str:
     lines = [" ".join(line.split()) for line in re.sub(r"(?<=://)[^/\s]*@", "", text).splitlines()]
-    telling = [
-        line for line in lines if line and not line.startswith(("hint:", "Please make", "and the rep"))
-    ]
+    lines = [line for line in lines if line and not line.startswith(("hint:", "Please make", "and the rep"))]
     # An SSH address looks like an e-mail address, and the reader needs to see it.
-    parts = re.split(r"(\bgit@[\w.-]+)", " ".join(line.rstrip(".") + "." for line in telling))
+    parts = re.split(r"(\bgit@[\w.-]+)", " ".join(line.rstrip(".") + "." for line in lines))
     return "".join(part if part.startswith("git@") else redact(part) for part in parts)[:_MAX_COMPLAINT]

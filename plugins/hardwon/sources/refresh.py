@@ -48,14 +48,12 @@ def refresh(
     known = {file: Known(*row) for file, row in store.one("contents", "files").items() if file in stamps}
     changed = [file for file, stamp in stamps.items() if stamp is None or stamp != before.get(file)]
     for start in range(0, len(changed), BATCH):
-        jobs = [
-            (file, known[file].digest if file in known else None) for file in changed[start : start + BATCH]
-        ]
+        batch = changed[start : start + BATCH]
+        jobs = [(file, known[file].digest if file in known else None) for file in batch]
         label = f"Indexing lessons {start + 1:,} to {start + len(jobs):,} of {len(changed):,}"
+        results = workers.each(partial(_read, root, paths, public), jobs, label)
         entries: dict[int, Entry] = {}
-        for (file, _), read in zip(
-            jobs, workers.each(partial(_read, root, paths, public), jobs, label), strict=True
-        ):
+        for file, read in zip(batch, results, strict=True):
             if read:
                 own = dict(enumerate(read[1], next_serial))
                 indexed = tuple((precedence(entry.card), serial) for serial, entry in own.items())

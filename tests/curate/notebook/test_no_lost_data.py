@@ -13,19 +13,30 @@ from hardwon.lessons import edit, folder
 from hardwon.lessons.folder import read_folder
 from sites import lesson, write_tree
 
-WRITER = """
-import os, sys
+# Forked, so that the imports are paid for once. They all start together.
+WRITERS = """
+import multiprocessing, os
 from pathlib import Path
+from hardwon.curate.notebook.drafts import draft
 from hardwon.curate.notebook.notebook import Notebook
-notebook, number = Notebook(Path("lessons")), sys.argv[1]
-os.environ["HARDWON_HOME"] += f"-of-user-{int(number) % 4}"
-print("ready", flush=True)
-sys.stdin.read()
-own = notebook.add("Same title", f"Fix {number}.", errors=[f"zork: frob {number} broke"]).id
-notebook.link("pin-zork", own, "triggers")
-notebook.add("Shared", "One fix.", errors=["zork: everyone sees this"])
-notebook.outcome("general/pin-zork", True, by="ann")
-notebook.submit_intake("The same report")
+def write(number):
+    os.environ["HARDWON_HOME"] += f"-of-user-{number % 4}"
+    notebook = Notebook(Path("lessons"))
+    ready.wait()
+    own = notebook.add("Same title", f"Fix {number}.", errors=[f"zork: frob {number} broke"]).id
+    notebook.link("pin-zork", own, "triggers")
+    notebook.add("Shared", "One fix.", errors=["zork: everyone sees this"])
+    notebook.outcome("general/pin-zork", True, by="ann")
+    notebook.submit_intake("The same report")
+draft("Loads the rules", "Mend.", {"errors": ["zork: frob broke"]})
+forking = multiprocessing.get_context("fork")
+ready = forking.Barrier(20)
+writers = [forking.Process(target=write, args=[number]) for number in range(20)]
+for writer in writers:
+    writer.start()
+for writer in writers:
+    writer.join()
+    print(writer.exitcode)
 """
 
 # Ends at once, with no clean-up, just before its nth step on the disk.
@@ -46,14 +57,7 @@ notebook.add("New", "Mend.")
 
 
 def test_twenty_writers_lose_nothing(notebook, pair):
-    pipes = {"stdin": subprocess.PIPE, "stdout": subprocess.PIPE}
-    writers = [subprocess.Popen([sys.executable, "-c", WRITER, str(number)], **pipes) for number in range(20)]
-    for writer in writers:
-        writer.stdout.readline()
-        writer.stdout.close()
-    for writer in writers:
-        writer.stdin.close()
-    assert [writer.wait(120) for writer in writers] == [0] * 20
+    assert subprocess.check_output([sys.executable, "-c", WRITERS]).split() == [b"0"] * 20
     fixes = {notebook.lesson(id).sections["fix"] for id in notebook.lesson(pair[0]).leads_to}
     assert fixes == {f"Fix {number}." for number in range(20)}
     weights = notebook.weights()

@@ -26,8 +26,6 @@ class LessonStore:
         self.root, self.warn = root, warn
         self.records = Records(root, warn)
         self._read: dict[str, tuple[object, tuple[Lesson | None, list[Problem]]]] = {}
-        #: None while the lock is not held.
-        self._listed: list[str] | None = None
 
     @contextmanager
     def locked(self, *, create: bool = False) -> Iterator[None]:
@@ -38,15 +36,12 @@ class LessonStore:
             elif not self.root.is_dir():
                 raise HardwonError(f"There are no lessons in {self.root}. Name their folder with --source.")
             with editing(self.root):
-                self._listed = []
                 yield
         except OSError as error:
             raise HardwonError(
                 f"{self.root} cannot be written: {error.strerror or error}. "
                 "Check its permissions and the free space, or name another folder with --source."
             ) from error
-        finally:
-            self._listed = None
 
     def lessons(self) -> dict[str, Lesson]:
         """By id. Only the files that changed since the last call are read again."""
@@ -76,11 +71,7 @@ class LessonStore:
         return lesson
 
     def _files(self) -> list[str]:
-        """Under the lock, the folder is listed again only after a write."""
-        files = self._listed or (list(lesson_files(self.root)[0]) if self.root.is_dir() else [])
-        if self._listed is not None:
-            self._listed = files
-        return files
+        return list(lesson_files(self.root)[0]) if self.root.is_dir() else []
 
     def _get(self, full_id: str, files: list[str]) -> Lesson | None:
         # Of two ids that differ only in case, one is an error.
@@ -130,7 +121,6 @@ class LessonStore:
     def write(self, file: str, data: bytes | None) -> None:
         """None removes the file."""
         self._read.pop(file, None)
-        self._listed = self._listed and []
         if data is None:
             inside(self.root, file).unlink()
         else:

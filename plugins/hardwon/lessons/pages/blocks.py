@@ -3,6 +3,7 @@
 import re
 import unicodedata
 from dataclasses import dataclass, field
+from functools import cached_property
 from html import unescape
 
 from markdown_it import MarkdownIt
@@ -28,6 +29,17 @@ class Block:
     #: Its text outside code blocks, and each code block or quotation in it, with its language.
     prose: str = ""
     quoted: list[tuple[str, str]] = field(default_factory=list)
+
+    @cached_property
+    def title(self) -> str:
+        return heading_text(self.prose)
+
+    @property
+    def anchor(self) -> str:
+        """The one that a heading gives itself, else the one that GitHub gives it."""
+        if given := _GIVEN_ANCHOR.search(self.prose[:_MAX_HEADING]):
+            return given[1] or given[2]
+        return re.sub(r"[^\w -]", "", self.title.lower()).replace(" ", "-")
 
 
 def blocks_of(lines: list[str]) -> tuple[list[Block], dict[str, str]]:
@@ -70,10 +82,3 @@ def heading_text(markdown: str, code_mark: str = "") -> str:
         elif token.type != "image":
             pieces.append(" " if token.type.endswith("break") else token.content)
     return unicodedata.normalize("NFC", " ".join("".join(pieces).split()))
-
-
-def anchor_of(markdown: str) -> str:
-    """The one that the heading gives itself, else the one that GitHub gives it."""
-    if given := _GIVEN_ANCHOR.search(markdown[:_MAX_HEADING]):
-        return given[1] or given[2]
-    return re.sub(r"[^\w -]", "", heading_text(markdown).lower()).replace(" ", "-")

@@ -6,7 +6,7 @@ from dataclasses import dataclass, field, replace
 from functools import cached_property
 
 from hardwon.lessons.headings import SECTIONS
-from hardwon.lessons.pages.blocks import BOLD_LEVEL, Block, anchor_of, heading_text
+from hardwon.lessons.pages.blocks import BOLD_LEVEL, Block, heading_text
 from hardwon.lessons.pages.signatures import error_lines, heading_signatures, is_error_block
 from hardwon.lessons.pages.wording import (
     is_no_problem,
@@ -32,9 +32,9 @@ class Section:
     #: The titles of the groups that hold it.
     groups: tuple[str, ...] = ()
 
-    @cached_property
+    @property
     def title(self) -> str:
-        return heading_text(self.heading.prose)
+        return self.heading.title
 
     @cached_property
     def part(self) -> str:
@@ -120,10 +120,10 @@ def _tree(blocks: list[Block]) -> Section:
     root = Section(Block("heading", ""))
     path, anchors = [root], dict[str, int]()
     for block in _with_bold_headings(blocks):
-        if not (block.level and heading_text(block.prose)):
+        if not (block.level and block.title):
             path[-1].blocks.append(block)
             continue
-        anchor = anchor_of(block.prose) or "section"
+        anchor = block.anchor or "section"
         section = Section(block, f"{anchor}-{anchors[anchor]}" if anchor in anchors else anchor)
         anchors[anchor] = anchors.get(anchor, 0) + 1
         while path[-1].heading.level >= block.level:
@@ -140,20 +140,16 @@ def _with_bold_headings(blocks: list[Block]) -> Iterator[Block]:
     """Some pages list their problems as bold lines or folded parts, under a heading such as FAQ."""
     is_list = True
     for block in blocks:
+        first, _, rest = block.prose.partition("\n")
         if block.level:
-            title = heading_text(block.prose)
-            is_list = (
-                block.level == 1 or names_group(title) or not (names_trouble(title) or part_named(title))
-            )
-        elif (
-            is_list
-            and block.kind == "paragraph"
-            and (bold := _BOLD_LINE.fullmatch(block.prose.split("\n")[0]))
-        ):
-            title = heading_text(bold[1])
+            is_single = names_trouble(block.title) or part_named(block.title)
+            is_list = block.level == 1 or names_group(block.title) or not is_single
+        elif is_list and block.kind == "paragraph" and (bold := _BOLD_LINE.fullmatch(first)):
+            heading = Block("heading", bold[0], BOLD_LEVEL, bold[1])
+            title = heading.title
             if title.count(" ") > 1 and names_trouble(title) and not part_named(title):
-                yield Block("heading", bold[0], BOLD_LEVEL, bold[1])
-                if not (rest := block.prose.partition("\n")[2]):
+                yield heading
+                if not rest:
                     continue
                 block = Block("paragraph", rest, prose=rest)
         yield block

@@ -5,7 +5,7 @@ from collections.abc import Iterable
 
 from hardwon.lessons.excerpts import MAX_FIX
 from hardwon.lessons.headings import SECTIONS
-from hardwon.lessons.pages.blocks import BOLD_LEVEL, Block, heading_text
+from hardwon.lessons.pages.blocks import BOLD_LEVEL, Block
 from hardwon.lessons.pages.signatures import is_error_block
 from hardwon.lessons.pages.wording import offers_remedy, part_named
 from hardwon.text.fences import fences
@@ -60,9 +60,8 @@ def _size(blocks: list[Block]) -> int:
 def _labelled(block: Block) -> tuple[str, list[Block]]:
     """The part that a block opens, and the block without that label."""
     if block.level:
-        title = heading_text(block.prose)
-        says_more = re.search(r"[:：]\s*\S", title)
-        return part_named(title), [block] if says_more else []
+        says_more = re.search(r"[:：]\s*\S", block.title)
+        return part_named(block.title), [block] if says_more else []
     label = _LABEL.match(block.prose) if block.kind == "paragraph" else None
     # "Error: disk full" is the message itself.
     if not label or (not label[1] and label[2].lower() == "error"):
