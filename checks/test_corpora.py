@@ -92,11 +92,18 @@ def test_people_agents_and_python_get_one_answer(corpus, site):
             query = json.loads(line)["query"]
             answer = library.search(query).to_dict()
             assert page.webmcp.call_tool("search_lessons", {"query": query}) == answer
-            # A few words get a list in place of a verdict.
-            if len(query.split()) > 4:
-                near = [hit for hit in answer["related"] if hit["confidence"] >= 0.2]
-                titles = [hit["title"] for hit in answer["results"] + near]
-                assert sorted(page.evaluate(PASTE, query)) == sorted(titles), query
+            shown = page.evaluate(PASTE, query)
+            if len(query.split()) <= 4 and page.locator(".hw-found, .hw-advice").count():
+                # A few words get a list, under any lesson whose own error or title they are.
+                exact = [hit["title"] for hit in answer["results"] if hit["confidence"] >= 0.95]
+                assert shown[: len(exact)] == exact, query
+                continue
+            hits = answer["results"] + [hit for hit in answer["related"] if hit["confidence"] >= 0.2]
+            assert sorted(shown) == sorted(hit["title"] for hit in hits), query
+            # The page groups lessons by their failure, and keeps their order within each.
+            for number in {hit["line"] for hit in hits}:
+                remaining = iter(shown)
+                assert all(hit["title"] in remaining for hit in hits if hit["line"] == number), query
 
 
 def test_a_file_that_is_one_lesson_is_not_divided(corpus):
