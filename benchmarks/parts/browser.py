@@ -47,6 +47,7 @@ def measure(space: Workspace) -> Iterator[Row]:
         yield _row("Gzipped bytes to five results, three words", "kB", cold, 0.25, queries)
         yield _row("Time to results, cold", "ms", cold, 0.5, queries)
         yield _row("Time to results, warm (another query in the same page)", "ms", warm, 0.5, queries)
+        yield _row("Gzipped bytes for both of those queries", "kB", warm, None, queries)
 
         incidents = space.incidents(site)
         pairs = [paste(incident.traceback)[0] for incident in incidents]
@@ -71,7 +72,7 @@ def _check(space: Workspace, words: str, pair: Pair) -> None:
         require(fitting, f"none of {side.shown} has two words of {words!r}")
 
 
-def _row(work: str, unit: str, pairs: list[Pair], target: float, queries: list[str]) -> Row:
+def _row(work: str, unit: str, pairs: list[Pair], target: float | None, queries: list[str]) -> Row:
     ours, peer = (
         [each.kilobytes if unit == "kB" else each.ms for each in side] for side in zip(*pairs, strict=True)
     )

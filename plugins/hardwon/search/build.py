@@ -17,6 +17,8 @@ from hardwon.search.text import Analyser
 SHARD_BYTES = 3000
 CARDS_PER_SHARD = 2
 HEADINGS_PER_SHARD = 12
+#: Up to this many lessons, the headings are also in one file, of about 40 gzipped bytes for each.
+MAX_ALL_HEADINGS = 5000
 SKETCH_SIZE = 24
 #: Characters of a lesson's `errors` that its card holds.
 MAX_CARD_ERRORS = 1000
@@ -129,9 +131,11 @@ def site_files(
     """The index as a site publishes it. The same lessons give the same bytes."""
     ordered = sorted(entries, key=lambda entry: precedence(entry.card))
     count = len(ordered)
+    headings = [_heading(entry.card, links) for entry in ordered]
     tables = {
         "cards": _by_position([entry.card for entry in ordered], CARDS_PER_SHARD),
-        "headings": _by_position([_heading(entry.card, links) for entry in ordered], HEADINGS_PER_SHARD),
+        "headings": _by_position(headings, HEADINGS_PER_SHARD),
+        "allheadings": _by_position(headings if count <= MAX_ALL_HEADINGS else [], MAX_ALL_HEADINGS),
         **{
             name: _shards({key: _json(table[key]) for key in table})
             for name, table in _rows(ordered, links).items()

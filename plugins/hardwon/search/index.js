@@ -22,6 +22,8 @@ export class Index {
   #manifest;
   /** @type {Map<string, Promise<any>>} */
   #shards = new Map();
+  /** @type {Heading[] | undefined} */
+  #allHeadings;
 
   /** @param {URL} url */
   static async open(url) {
@@ -67,8 +69,14 @@ export class Index {
   }
 
   /** @type {(numbers: number[]) => Promise<Heading[]>} */
-  headings(numbers) {
-    return this.#at("headings", numbers);
+  async headings(numbers) {
+    const all = this.#allHeadings;
+    return all ? numbers.map((number) => all[number]) : this.#at("headings", numbers);
+  }
+
+  /** Saves each later list a round of requests. No list waits for it. */
+  async loadAllHeadings() {
+    if (this.has("allheadings")) this.#allHeadings = await this.#shard("allheadings", 0);
   }
 
   /** @param {string} table @param {number[]} numbers */

@@ -5,7 +5,7 @@ import { FilterLists } from "./filters.js";
 import { share } from "./share.js";
 import { ask } from "./site.js";
 import { actionButton, answerLayout, counted, PAGE_OF_LESSONS, verdictOn } from "./verdict.js";
-import { openForWords, redacted } from "./words.js";
+import { expectMoreWords, openForWords, redacted } from "./words.js";
 
 const TYPING_PAUSE_MS = 140;
 const NO_FILTERS = { domain: "", min_evidence: "" };
@@ -205,6 +205,7 @@ function start(box) {
   input.addEventListener("input", (event) => {
     clearTimeout(timer);
     latest++;
+    if (shown?.isWords) expectMoreWords();
     if (event instanceof InputEvent && !event.inputType.startsWith("insertFrom")) {
       if (input.value === (event.data ?? "")) box.removeAttribute("data-pasted");
       timer = setTimeout(search, TYPING_PAUSE_MS);

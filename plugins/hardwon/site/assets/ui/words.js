@@ -22,5 +22,13 @@ export async function listingOf(words, filters, limit) {
   return use(async (lookups) => browse(lookups, words, limit, await allowedBy(filters, lookups)));
 }
 
+/** For a reader who changes their words, and so will see several lists. */
+export async function expectMoreWords() {
+  if (Reflect.get(navigator, "connection")?.saveData) return;
+  const use = await openForWords();
+  // If it fails, lists are only slower.
+  await use(({ index }) => index.loadAllHeadings().catch(() => {}));
+}
+
 /** @param {string} words */
 export const redacted = async (words) => (await import("../../../text/redact.js")).redact(words.trim());
