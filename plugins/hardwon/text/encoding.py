@@ -12,12 +12,6 @@ def encoding_of(data: bytes) -> str:
     import chardet
 
     found = chardet.detect(data, max_bytes=1 << 20, include_encodings=_ENCODINGS, compat_names=False)
-    if found["encoding"] in ("utf-16-le", "utf-16-be"):
-        # With no mark, chardet prefers the order that gives more letters, and time stamps read as Chinese
-        # in the wrong one. No option changes that. The right order is the one in which lines end.
-        big, little = (data[start : 1 << 20 : 2].count(b"\n") for start in (1, 0))
-        if big != little:
-            return "utf-16-be" if big > little else "utf-16-le"
     return found["encoding"] or "utf-8"
 
 

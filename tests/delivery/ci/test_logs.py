@@ -30,7 +30,8 @@ def test_the_failed_step_is_what_counts(github, ci, log, decision):
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "utf-16-be", "utf-32", "cp1252"])
 def test_every_encoding_gives_the_same_result(github, ci, lessons, tmp_path, encoding):
-    data = job_log(f"{LOCKED} (café)")[1:].replace("\n", "\r\n").encode(encoding)
+    mark = "\ufeff" if encoding == "utf-16-be" else ""
+    data = (mark + job_log(f"{LOCKED} (café)")[1:]).replace("\n", "\r\n").encode(encoding)
     (tmp_path / "log").write_bytes(data)
     for found in (
         ci(github.add_run({"test": data})).outputs["sample"],
