@@ -11,7 +11,6 @@ from hardwon import places
 from hardwon.cli import completers
 from hardwon.cli.options import Sources, json_option
 from hardwon.cli.output import print_json, styled
-from hardwon.curate.importing.importer import import_into
 from hardwon.curate.importing.model import Item, Result
 from hardwon.text.terminal import counted
 
@@ -49,6 +48,9 @@ def import_lessons(path: Path, sources: Sources, dry_run: bool, as_json: bool) -
       hardwon import ~/.odab_note/odab_note.db --dry-run
       hardwon import ../MisakaNet --source lessons
     """
+    # The help loads this module too, and has no use for a Markdown parser.
+    from hardwon.curate.importing.importer import import_into
+
     target = places.writable_folder(sources)
     format, items = import_into(target, path, dry_run=dry_run)
     counts = {result: sum(item.result == result for item in items) for result in get_args(Result)}

@@ -2,7 +2,6 @@
 
 import re
 import time
-from hashlib import sha256
 from io import BytesIO
 from itertools import islice
 from typing import TYPE_CHECKING
@@ -149,6 +148,8 @@ def _lines_to_read(event: Event, answer: "Answer") -> str:
 
 def _is_news(event: Event, *subject: str) -> bool:
     """True once in a conversation, even when hooks run at the same moment: only one can create the file."""
+    from hashlib import sha256
+
     conversation = event.conversation or (event.folder, time.time() // UNNAMED_CONVERSATION)
     name = sha256(ascii((conversation, subject)).encode()).hexdigest()[:32]
     try:
