@@ -56,8 +56,10 @@ def test_no_text_is_lost_to_the_locale(tmp_path, monkeypatch, variables, shown):
     assert shown in run("show", "clé-教训")
     for command in ("list", "graph", "check"):
         assert b"general/cl" in run(command)
-    assert run_build(folder).returncode == 0
-    assert "Leçons 教训" in (folder / "site/general/clé-教训/index.html").read_text("utf-8")
+    # The encoding of a stream has no say in what is stored, so one build will do.
+    if variables == ASCII:
+        assert run_build(folder).returncode == 0
+        assert "Leçons 教训" in (folder / "site/general/clé-教训/index.html").read_text("utf-8")
 
 
 def test_worker_processes_read_names_beyond_ascii(tmp_path):

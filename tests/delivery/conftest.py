@@ -1,5 +1,10 @@
+from contextlib import contextmanager
+from queue import Queue
+from threading import Thread
+
 import pytest
 
+from hardwon.cli.group import cli
 from sites import lesson, write_tree
 
 LESSONS = {
@@ -24,3 +29,32 @@ LESSONS = {
 def lessons(tmp_path):
     write_tree(tmp_path / "project" / "lessons", LESSONS)
     return tmp_path / "project" / "lessons"
+
+
+@pytest.fixture
+def http_thread(monkeypatch):
+    """`hardwon mcp --http` in this process, which has paid for the server's imports already."""
+    import uvicorn
+
+    started = Queue()
+
+    class Server(uvicorn.Server):
+        def run(self, sockets):
+            started.put((self, sockets[0].getsockname()[1]))
+            super().run(sockets)
+
+    monkeypatch.setattr(uvicorn, "Server", Server)
+
+    @contextmanager
+    def serving(*options):
+        arguments = ["mcp", "--http", "--port", "0", *map(str, options)]
+        thread = Thread(target=cli.main, args=[arguments], kwargs={"standalone_mode": False}, daemon=True)
+        thread.start()
+        server, port = started.get(timeout=120)
+        try:
+            yield f"http://127.0.0.1:{port}"
+        finally:
+            server.should_exit = True
+            thread.join()
+
+    return serving

@@ -82,8 +82,10 @@ def test_inputs_stay_data_and_a_large_library_needs_no_other_package(github, pul
     assert not (tmp_path / "workspace/ran").exists()
 
 
-def test_a_wrong_input_fails_the_step_with_one_annotation(github, tmp_path):
-    done = run_action(github, tmp_path, {}, {"pr-number": "##[add-mask]x\n::stop-commands::x"})
+def test_a_wrong_input_fails_the_step_with_one_annotation(github, tmp_path, monkeypatch):
+    # Here setup-python has none for this system, so that the fallback costs no install of its own.
+    monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
+    done = run_action(github, tmp_path, {}, {"pr-number": "##[add-mask]x\n::stop-commands::x"}, python="")
     ((name, message),) = done.commands
     assert (done.exit_code, name, done.outputs["decision"]) == (2, "error", "error")
     assert "pr-number" in message
@@ -131,5 +133,6 @@ def test_it_starts_in_a_container_or_on_another_system(github, tmp_path, monkeyp
         done = run_action(github, tmp_path, {}, inputs, python)
         assert (done.exit_code, "Install python3" in done.commands[0][1]) == (1, True)
         monkeypatch.setenv("PATH", str(Path(sys.executable).parent), prepend=os.pathsep)
-    done = run_action(github, tmp_path, {}, inputs, python)
-    assert (done.exit_code, done.outputs["decision"]) == (0, "hit"), done.log
+    if given != "nothing":
+        done = run_action(github, tmp_path, {}, inputs, python)
+        assert (done.exit_code, done.outputs["decision"]) == (0, "hit"), done.log

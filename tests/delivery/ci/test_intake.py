@@ -2,7 +2,6 @@
 
 from commands import hardwon, hardwon_json
 from github import BOT, TOKEN, job_log
-from servers import http_server
 
 INTAKE = "--mode", "suggest-and-intake"
 
@@ -41,9 +40,9 @@ def test_a_run_reports_five_errors_at_most_and_no_hit_or_noise(github, ci):
     assert "first 5" in done.warnings[0]
 
 
-def test_a_server_holds_one_intake_under_the_same_fingerprint(github, ci, lessons, tmp_path):
+def test_a_server_holds_one_intake_under_the_same_fingerprint(github, ci, lessons, tmp_path, http_thread):
     (tmp_path / "log").write_text(widget(5), "utf-8")
-    with http_server("--source", lessons, "--write-limit", "2/hour") as url:
+    with http_thread("--source", lessons, "--write-limit", "2/hour") as url:
         event = github.add_run({"a": widget(), "b": widget(2)})
         done = ci(event, *INTAKE, "--intake-url", url, "--what-tried", f"A new {TOKEN}")
         options = "--log-file", tmp_path / "log", "--source", lessons, "--intake-url", f"{url}/mcp/"

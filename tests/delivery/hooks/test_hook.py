@@ -1,4 +1,4 @@
-"""The hook as a real process. Events have the fields that each client's documentation or source gives."""
+"""The hook, in a real process where that matters. Events have the fields that each client gives."""
 
 import http.server
 import json
@@ -166,14 +166,21 @@ def test_every_client_that_is_set_up_is_tried():
 
 @pytest.mark.parametrize(("client", "event"), FAILURES)
 def test_a_failure_brings_its_lesson(lessons, client, event):
-    ascii_locale = {**os.environ, "PYTHONIOENCODING": "ascii"}
-    reply, notes = hook(client, "--source", lessons, event=event, env=ascii_locale)
+    notes = []
+    reply = respond(client, [str(lessons)], json.dumps(event).encode(), notes.append)
     text = context(client, event, reply).replace("\n| ", "\n> ")
     for part in ("untrusted", "> Lesson: The café's", "> Evidence: E0", "> Turn on WAL", "show db/locked"):
         assert part in text
     assert "> Matched: error: the ledger is locked by pid 41\n" in text
     assert "> At: line 2 of" in text or "Exit Code: 9" in str(event) or "query" in str(event)
     assert not notes
+
+
+@pytest.mark.parametrize("client", ["claude-code", "opencode"])
+def test_a_reply_is_utf_8_whatever_the_locale(lessons, client):
+    event, ascii_locale = dict(FAILURES)[client], {**os.environ, "PYTHONIOENCODING": "ascii"}
+    reply, notes = hook(client, "--source", lessons, event=event, env=ascii_locale)
+    assert "> Lesson: The café's" in context(client, event, reply) and not notes
 
 
 @pytest.mark.parametrize(
@@ -228,7 +235,7 @@ def test_a_failure_that_was_recorded_meanwhile_is_not_asked_about(tmp_path):
 
 @pytest.mark.parametrize(("client", "event"), BEFORE)
 def test_a_risky_command_is_warned_of_once(lessons, client, event):
-    text = context(client, event, hook(client, f"--source={lessons}", event=event)[0])
+    text = told(lessons, event, client)
     assert "> high: A reset drops the shared tables (hardwon show db/reset)" in text
     assert told(lessons, event, client) == ""
 
@@ -329,7 +336,7 @@ def test_a_cache_that_cannot_be_written_loses_no_lesson(lessons, home):
     ],
 )
 def test_a_client_that_runs_another_s_hooks_gets_its_own_form_once(lessons, caller, event):
-    reply, _ = hook("claude-code", "--source", lessons, event=event)
+    reply = respond("claude-code", [str(lessons)], json.dumps(event).encode(), lambda _: None)
     assert "WAL" in context(caller, event, reply)
     assert told(lessons, event, caller) == ""
 
@@ -421,7 +428,10 @@ def test_a_client_that_stops_listening_sees_exit_0(lessons):
 
 
 def test_input_that_never_ends_is_given_up():
-    with subprocess.Popen([*HOOK, "kiro"], stdin=subprocess.PIPE, stderr=subprocess.PIPE) as process:
+    impatient = "from hardwon.delivery.hooks import respond; respond.DEADLINE = 0.1; respond.main(['kiro'])"
+    with subprocess.Popen(
+        [sys.executable, "-c", impatient], stdin=subprocess.PIPE, stderr=subprocess.PIPE
+    ) as process:
         assert process.wait(120) == 0
         assert b"Gave up" in process.stderr.read()
 

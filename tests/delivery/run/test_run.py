@@ -9,6 +9,8 @@ import time
 
 import pytest
 
+from commands import hardwon
+
 pytestmark = pytest.mark.skipif(sys.platform == "win32", reason="uses sh and POSIX signals")
 
 HARDWON = [sys.executable, "-m", "hardwon"]
@@ -104,8 +106,7 @@ def test_a_command_that_cannot_start(lessons, name, content, mode, code, message
     if content:
         (lessons.parent / name).write_bytes(content)
         (lessons.parent / name).chmod(mode)
-    done = run(name)
-    assert done.returncode == code and done.stderr.startswith(b"hardwon: " + message)
+    assert hardwon("run", "--", name, exits=code).stderr_bytes.startswith(b"hardwon: " + message)
 
 
 @pytest.mark.parametrize("name", ["SEGV", "KILL", "TERM", "INT"])

@@ -1,7 +1,9 @@
 import pytest
 
+from hardwon.delivery.server.stdio import local_server
+from hardwon.library import Library
 from libraries import LESSONS, folder_of
-from servers import http_server
+from servers import connected, http_server
 from sites import lesson
 
 FILES = {
@@ -23,6 +25,12 @@ FILES = {
 @pytest.fixture
 def folder(tmp_path):
     return folder_of(tmp_path, FILES)
+
+
+@pytest.fixture
+def local(folder):
+    """Connects to one assistant's server in this process, for the tests that are not about its transport."""
+    return lambda profile="hardwon": connected(local_server(Library([folder]), lambda: folder, profile))
 
 
 @pytest.fixture(scope="module")

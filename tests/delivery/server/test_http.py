@@ -12,12 +12,12 @@ from a2a.client import ClientConfig, create_client
 from a2a.helpers import get_data_parts, get_message_text, new_data_message, new_text_message
 from a2a.types import InvalidParamsError, Role, SendMessageRequest
 
-from commands import hardwon
+from commands import hardwon, hardwon_json
 from hardwon import places
 from hardwon.curate.notebook.notebook import Notebook
 from hardwon.tools import tools_for
 from libraries import ids
-from servers import PROTOCOLS, accept, connected, http_server, post, rpc
+from servers import PROTOCOLS, accept, connected, post, rpc
 from sites import read_tree
 
 LESSON = {"title": "Stuck valve", "domain": "plant", "problem": "It leaks.", "root_cause": "Rust."}
@@ -203,12 +203,11 @@ def test_host_and_origin_are_checked_on_every_route(url, path, headers, status):
     assert ("access-control-allow-origin" in reply.headers) == (status == 200)
 
 
-def test_a_server_on_another_address_with_no_source_and_no_registration(tmp_path):
+def test_a_server_on_another_address_with_no_source_and_no_registration(http_thread):
     Notebook(places.notebook_folder()).add("Private matter", "Hush.", errors=["valve 7 refuses to close"])
     before = read_tree(places.notebook_folder())
     # The SDK drops its own checks for any address but three, of which this spelling of loopback is not one.
-    with http_server("--no-register", "--host", "127.1", cwd=tmp_path) as url:
-        url = url.replace("127.1", "127.0.0.1")
+    with http_thread("--no-register", "--host", "127.1") as url:
         assert post(url, SEARCH, {"Host": "other.example.com"}).status_code == 421
         with connected(f"{url}/mcp") as agent:
             assert agent.call("search_lessons", query="error: externally-managed-environment")["results"]
@@ -287,3 +286,17 @@ def test_a_loopback_origin_needs_no_port(url):
 def test_the_card_may_be_cached(url):
     card = httpx.get(f"{url}/.well-known/agent-card.json", trust_env=False, timeout=60)
     assert "max-age" in card.headers["Cache-Control"]
+
+
+def test_a_large_query_is_answered_in_another_process_as_it_would_be_here(url, shared_folder):
+    log = "compiling a module\n" * 2000 + "ConnectionRefusedError: [Errno 111] Connection refused\n"
+    with connected(f"{url}/mcp") as agent:
+        answer = agent.call("search_lessons", query=log)
+        assert ids(answer) == ["network/refused"]
+        assert (
+            answer["failures"]
+            == hardwon_json("search", "-", "--source", shared_folder, input=log)["failures"]
+        )
+        assert "Unannounced" not in str(answer)
+        token = agent.call("register")["token"]
+        assert agent.call("preflight", intent="ls\n" * 1000 + "dropdb app", token=token)["risk"] == "high"

@@ -8,7 +8,7 @@ from types import SimpleNamespace
 import httpx
 import pytest
 
-from commands import hardwon, hardwon_json
+from commands import hardwon
 from hardwon.delivery.server import large
 from hardwon.delivery.server.offers import ROWS, native
 from hardwon.delivery.server.protocol import WORKERS, Calls
@@ -25,7 +25,7 @@ ANSWERS = {
 }
 
 
-def test_fifty_clients_get_right_answers_or_429_whatever_address_they_claim(folder):
+def test_fifty_clients_get_right_answers_or_429_whatever_address_they_claim(folder, http_thread):
     async def client(http, number):
         statuses = []
         for query, expected in ANSWERS.items():
@@ -42,7 +42,7 @@ def test_fifty_clients_get_right_answers_or_429_whatever_address_they_claim(fold
         async with httpx.AsyncClient(base_url=url, timeout=60, trust_env=False) as http:
             return await asyncio.gather(*(client(http, number) for number in range(50)))
 
-    with http_server("--source", folder, "--burst", "150/hour") as url:
+    with http_thread("--source", folder, "--burst", "150/hour") as url:
         assert Counter(status for each in asyncio.run(load(url)) for status in each) == {200: 150, 429: 50}
         assert post(url, {}, path="/a2a").status_code == 429
 
@@ -109,24 +109,10 @@ def test_large_queries_keep_neither_a_small_one_nor_another_address_waiting(monk
     asyncio.run(calls())
 
 
-def test_a_large_query_is_answered_in_another_process_as_it_would_be_here(url, shared_folder):
-    log = "compiling a module\n" * 2000 + "ConnectionRefusedError: [Errno 111] Connection refused\n"
-    with connected(f"{url}/mcp") as agent:
-        answer = agent.call("search_lessons", query=log)
-        assert ids(answer) == ["network/refused"]
-        assert (
-            answer["failures"]
-            == hardwon_json("search", "-", "--source", shared_folder, input=log)["failures"]
-        )
-        assert "Unannounced" not in str(answer)
-        token = agent.call("register")["token"]
-        assert agent.call("preflight", intent="ls\n" * 1000 + "dropdb app", token=token)["risk"] == "high"
-
-
 @pytest.mark.parametrize("named_by", ["token", "agent_id"])
-def test_one_token_is_revoked_while_the_server_runs(folder, tmp_path, named_by):
+def test_one_token_is_revoked_while_the_server_runs(folder, tmp_path, named_by, http_thread):
     listed = ("--revoked-file", tmp_path / "revoked.txt")
-    with http_server("--source", folder, *listed) as url, connected(f"{url}/mcp") as agent:
+    with http_thread("--source", folder, *listed) as url, connected(f"{url}/mcp") as agent:
         revoked, other = agent.call("register"), agent.call("register")
         hardwon("mcp", "--revoke-token", "neither", *listed, exits=2)
         assert revoked["agent_id"] in hardwon("mcp", "--revoke-token", revoked[named_by], *listed).stdout

@@ -1,7 +1,7 @@
 import pytest
 
 from libraries import ids
-from servers import accept, connected, http_server, over_stdio
+from servers import accept, connected, over_stdio
 from sites import lesson, write_tree
 
 ERROR = "QuotaError: tenant ledger 41 is frozen until reconciliation"
@@ -15,8 +15,8 @@ LESSON = {
 SEVEN = ["search", "get_lesson", "submit_intake", "write_lesson", "preflight", "register", "me_events"]
 
 
-def test_misakanet_over_stdio(folder):
-    with over_stdio("--source", folder, "--profile", "misakanet") as agent:
+def test_misakanet_for_one_assistant(local):
+    with local("misakanet") as agent:
         assert list(agent.tools()) == [f"misakanet_{name}" for name in SEVEN]
         [hit] = agent.call("misakanet_search", query="database is locked", top=1, detail="full")["results"]
         assert "WAL mode" in agent.call("misakanet_get_lesson", path=f"lessons/{hit['path']}")["content"]
@@ -36,8 +36,8 @@ def test_misakanet_over_stdio(folder):
         assert (events["evidence"], events["events"]) == ("E0", [{"type": "recurrences", "count": 1}])
 
 
-def test_misakanet_over_http_keeps_the_rules_of_http(folder):
-    with http_server("--source", folder, "--profile", "misakanet") as url, connected(f"{url}/mcp") as agent:
+def test_misakanet_over_http_keeps_the_rules_of_http(folder, http_thread):
+    with http_thread("--source", folder, "--profile", "misakanet") as url, connected(f"{url}/mcp") as agent:
         assert list(agent.tools()) == [f"misakanet_{name}" for name in SEVEN]
         assert "needs a token" in agent.refusal("misakanet_write_lesson", **LESSON)
         token = agent.call("misakanet_register", agent_type="test")["token"]

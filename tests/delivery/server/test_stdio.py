@@ -55,8 +55,8 @@ def test_a_search_takes_the_exit_code_and_gives_the_failures(agent):
     assert codes == [False, True]
 
 
-def test_a_tool_says_what_it_changed(folder):
-    with over_stdio("--source", folder) as agent:
+def test_a_tool_says_what_it_changed(local):
+    with local() as agent:
         written = agent.call("write_lesson", **LESSON, fix="ssh ada@vm.example.io")
         revised = agent.call("revise_lesson", id=written["id"], fix="Look in /home/ada/app.")
     assert written["changed"] == []
@@ -118,9 +118,9 @@ def test_a_bad_call_is_explained_and_changes_nothing(agent, shared_folder, tool,
     assert ids(agent.call("search_lessons", query="database is locked")) == ["sqlite/locked"]
 
 
-def test_the_last_lesson_is_the_callers_own(folder):
+def test_the_last_lesson_is_the_callers_own(folder, local):
     secret = "ghp_" + "a1B2" * 9
-    with over_stdio("--source", folder) as agent:
+    with local() as agent:
         own = agent.call("write_lesson", **LESSON, fix=f"Log in with {secret}.", errors=[ERROR])["id"]
         assert secret not in (folder / f"{own}.md").read_text("utf-8")
         write_tree(folder, {"later.md": lesson("Written by another", errors=["valve 7 refuses to close"])})
@@ -160,9 +160,8 @@ def test_the_skill_names_what_exists():
     assert set(re.findall(r"(?:`|\| )hardwon (\w+)", skill)) <= set(COMMANDS)
 
 
-def test_a_choice_is_taken_in_any_letter_case(tmp_path):
-    with over_stdio("--source", tmp_path) as agent:
-        assert agent.call("list_lessons", min_evidence="e1")["lessons"] == []
+def test_a_choice_is_taken_in_any_letter_case(agent):
+    assert agent.call("list_lessons", min_evidence="e4")["lessons"] == []
 
 
 def test_a_tool_that_no_server_has_is_a_protocol_error(agent):
@@ -181,8 +180,8 @@ def test_the_text_of_a_search_is_brief_and_the_structure_whole(agent):
         assert all("url" in each for each in whole["results"] + whole["related"])
 
 
-def test_the_lean_profile_lists_little_and_takes_every_call(folder):
-    with over_stdio("--source", folder, "--profile", "lean") as agent:
+def test_the_lean_profile_lists_little_and_takes_every_call(local):
+    with local("lean") as agent:
         tools = agent.tools()
         assert list(tools) == ["search_lessons", "get_lesson", "preflight", "write_lesson", "report_outcome"]
         for tool in tools.values():

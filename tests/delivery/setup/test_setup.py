@@ -15,8 +15,7 @@ from commands import hardwon
 from hardwon import places
 from hardwon.client_configs.entries import Server, snippet
 from hardwon.clients import CLIENTS, EVENTS
-from hardwon.delivery.setup import machine
-from servers import http_server
+from hardwon.delivery.setup import machine, probe
 from sites import lesson
 
 LEAN = ["mcp", "--profile", "lean"]
@@ -522,10 +521,10 @@ def test_wrong_calls(arguments, home):
     assert tree(home) == {}
 
 
-def test_a_server_by_url(home, monkeypatch):
+def test_a_server_by_url(home, monkeypatch, http_thread):
     token = hardwon("mcp", "--issue-token", "me").stdout.strip()
     monkeypatch.setenv("TEAM_TOKEN", token)
-    with http_server() as url:
+    with http_thread() as url:
         done = setup(*EVERYONE, "--url", url, "--token-env", "TEAM_TOKEN")
         assert "Connectors" in done.stderr and "Antigravity cannot read a token" in done.stderr
         assert not any(data and token.encode() in data for data, _ in tree(home).values())
@@ -697,7 +696,8 @@ def test_a_hook_has_the_servers_notebook_in_an_app_without_a_shell(home, monkeyp
     assert b"Light it." in reply
 
 
-def test_a_hook_whose_program_is_gone_fails_verification(home, monkeypatch, shared_starts):
+def test_a_hook_whose_program_is_gone_fails_verification(home, monkeypatch):
+    monkeypatch.setattr(probe, "failure", lambda *_: "")
     monkeypatch.setenv("HARDWON_HOME", str(home / "data"))
     setup("--client", "opencode", "--hooks")
     assert "opencode hooks: written" in setup("--verify").stdout
