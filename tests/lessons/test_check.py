@@ -58,6 +58,11 @@ def test_fix_leaves_a_broken_file_alone_and_reports_what_remains(check):
     assert Path("lessons/b.md").read_bytes() == BROKEN.encode()
 
 
+def test_a_ci_runner_finds_no_command_in_a_problem(check):
+    output = check({"a.md": with_front('status: "##vso[task.a] ##[b]"')}).output
+    assert "## vso[task.a] ## [b]" in output
+
+
 def test_github_annotations_are_escaped(check):
     output = check({"a,b.md": BROKEN}, "lessons", "--format", "github").output
     assert output.startswith(

@@ -14,7 +14,7 @@ from hardwon.site.health import Waiting
 from hardwon.site.outcomes import Outcomes
 from hardwon.site.settings import Settings
 from hardwon.site.urls import CARD, LLMS, LLMS_FULL, file_at
-from hardwon.text.terminal import plain
+from hardwon.text.terminal import inert_line
 
 
 class Site:
@@ -70,4 +70,4 @@ def print_problems(problems: Iterable[Problem], root: Path) -> None:
     shown = root.relative_to(here) if root.is_relative_to(here) else root
     for problem in problems:
         line = str(replace(problem, path=(shown / problem.path).as_posix()))
-        print(plain(line).replace("\n", " "), file=sys.stderr)
+        print(inert_line(line), file=sys.stderr)

@@ -20,6 +20,15 @@ def plain(text: str) -> str:
     return _UNSAFE.sub("", text)
 
 
+def inert(text: str) -> str:
+    """Text in which the runners of GitHub, Azure Pipelines and TeamCity see no command."""
+    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1\\:", re.sub(r"##(?=\w{0,20}\[)", "## ", text))
+
+
+def inert_line(text: str) -> str:
+    return inert(plain(text).replace("\n", " "))
+
+
 def one_line(text: str) -> str:
     return " ".join(text.split())
 

@@ -234,6 +234,7 @@ def test_a_server_on_another_address_with_no_source_and_no_registration(http_thr
     ("options", "message"),
     [
         ("--port 9", "--port applies only with --http"),
+        ("--no-register", "--no-register applies only with --http"),
         ("--http --burst fast", '"fast" is not a rate'),
         ("--http --trust-proxy *", "takes an address or a range"),
         ("--http --allow-origin *", "takes an origin"),

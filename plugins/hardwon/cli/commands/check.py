@@ -13,7 +13,7 @@ from hardwon.lessons.advice import advice_on
 from hardwon.lessons.edit import edit_file
 from hardwon.lessons.folder import read_folder
 from hardwon.lessons.model import Lesson, Problem
-from hardwon.text.terminal import counted, plain
+from hardwon.text.terminal import counted, inert_line, plain
 
 
 @click.command()
@@ -87,7 +87,7 @@ def _fix(root: Path, lessons: list[Lesson]) -> tuple[list[str], list[Problem]]:
 
 
 def _line(problem: Problem) -> str:
-    return styled(str(problem).replace("\n", " "), "red" if problem.severity == "error" else None)
+    return styled(inert_line(str(problem)), "red" if problem.severity == "error" else None)
 
 
 def annotation(problem: Problem) -> str:

@@ -15,10 +15,10 @@ from hardwon.cli.output import print_warning
 from hardwon.delivery.ci import intake, runner
 from hardwon.delivery.ci.action import Action, Settings, sample
 from hardwon.delivery.ci.findings import examine, overall
-from hardwon.delivery.ci.text import clean_line, inert
+from hardwon.delivery.ci.text import clean_line
 from hardwon.errors import HardwonError
 from hardwon.library import Library
-from hardwon.text.terminal import plain
+from hardwon.text.terminal import inert, plain
 
 _EXIT_CODES = {"hit": 0, "skip": 0, "intake": 1, "ignore": 1, "error": 2}
 

@@ -78,7 +78,8 @@ def mcp(
 
         for name in options:
             if click.get_current_context().get_parameter_source(name) is ParameterSource.COMMANDLINE:
-                raise click.UsageError(f"--{name.replace('_', '-')} applies only with --http.")
+                flag = ("no-" if options[name] is False else "") + name.replace("_", "-")
+                raise click.UsageError(f"--{flag} applies only with --http.")
         serve_stdio(open_sources(sources), lambda: places.writable_folder(sources), profile)
         return
     if not all(map(find_spec, _HTTP_MODULES)):

@@ -22,7 +22,7 @@ from hardwon.lessons import proofs
 from hardwon.lessons.files import lesson_id
 from hardwon.lessons.model import Lesson, Problem
 from hardwon.text.redact import redact
-from hardwon.text.terminal import is_terminal, plain, with_progress
+from hardwon.text.terminal import inert_line, is_terminal, plain, with_progress
 
 _SHOWN_LINES = 20
 _COLOURS: dict[Status, str] = {
@@ -151,17 +151,12 @@ def _print(root: Path, file: str, verdict: Verdict, recorded: list[str]) -> None
     notes = [verdict.reason] if verdict.reason and verdict.status != "failed" else []
     notes += [f"recorded {' and '.join(recorded)}"] if recorded else []
     name = lesson_id(file) + (f" ({'; '.join(notes)})" if notes else "")
-    click.echo(styled(f"{label:<8}", _COLOURS[verdict.status]) + _inert(name))
+    click.echo(styled(f"{label:<8}", _COLOURS[verdict.status]) + inert_line(name))
     if verdict.status == "failed":
-        click.echo(_inert(f"        at {(root / file).as_posix()}:{verdict.line}: {verdict.reason}"))
+        click.echo(inert_line(f"        at {(root / file).as_posix()}:{verdict.line}: {verdict.reason}"))
     if verdict.status != "passed":
         for line in verdict.output.splitlines():
-            click.echo(styled(_inert(f"        | {line}"), dim=True))
-
-
-def _inert(text: str) -> str:
-    """One line, which a CI runner will not take for a command."""
-    return plain(text).replace("\n", " ").replace("##[", "## [")
+            click.echo(styled(inert_line(f"        | {line}"), dim=True))
 
 
 @click.command()

@@ -10,8 +10,9 @@ from urllib.parse import quote, unquote, urlsplit
 from urllib.request import url2pathname
 
 from hardwon import places
-from hardwon.delivery.ci.text import clean_line, inert, web_address
+from hardwon.delivery.ci.text import clean_line, web_address
 from hardwon.errors import HardwonError
+from hardwon.text.terminal import inert
 
 MAX_MESSAGE = 1000
 

@@ -41,8 +41,3 @@ def web_address(url: str) -> str:
     """The URL with nothing in it that could end a link, or nothing if it is not fit to post."""
     fit = re.match(r"(?i)https?://[^/@]+(?:/|$)", url) and clean(url, MAX_URL) == url
     return quote(url, safe=":/?#=&%+,@") if fit else ""
-
-
-def inert(text: str) -> str:
-    """Text in which the runners of GitHub, Azure Pipelines and TeamCity see no command."""
-    return re.sub(r"(?m)^([^\S\n]*):(?=:)", r"\1\\:", re.sub(r"##(?=\w{0,20}\[)", "## ", text))
