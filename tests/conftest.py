@@ -6,7 +6,7 @@ from pathlib import Path
 import pytest
 
 import hardwon
-from installs import copy_starter
+from installs import copy_starter, install_wheel
 
 
 def pytest_configure():
@@ -49,6 +49,12 @@ def home(tmp_path_factory, monkeypatch, small_starter):
     folder = tmp_path_factory.mktemp("home")
     move_home(monkeypatch, folder, small_starter)
     return folder
+
+
+@pytest.fixture(scope="session")
+def programs(tmp_path_factory):
+    """The programs folder of an environment that has Hardwon's wheel installed."""
+    return install_wheel(tmp_path_factory.mktemp("wheel"), with_dependencies=True)
 
 
 def move_home(patch, folder, starter):

@@ -1,9 +1,12 @@
 """Install Hardwon outside the checkout, as a user would."""
 
+import atexit
+import functools
 import shutil
 import subprocess
 import sys
 import sysconfig
+import tempfile
 import venv
 from pathlib import Path
 
@@ -12,20 +15,18 @@ CHECKOUT = Path(__file__).parents[1]
 
 def install_wheel(folder, with_dependencies):
     """Gives the new environment's programs folder. Dependencies are borrowed, not downloaded."""
+    return install(folder, _wheel(), with_dependencies)
+
+
+@functools.cache
+def _wheel():
+    folder = Path(tempfile.mkdtemp(prefix="hardwon-wheel-"))
+    atexit.register(shutil.rmtree, folder)
     copy_package(folder / "source")
-    build = [
-        sys.executable,
-        "-m",
-        "build",
-        "--wheel",
-        "--no-isolation",
-        "--outdir",
-        folder,
-        folder / "source",
-    ]
-    subprocess.run(build, check=True, capture_output=True)
+    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder]
+    subprocess.run([*build, folder / "source"], check=True, capture_output=True)
     (wheel,) = folder.glob("*.whl")
-    return install(folder, wheel, with_dependencies)
+    return wheel
 
 
 def install(folder, source, with_dependencies=True):
@@ -39,7 +40,7 @@ def install(folder, source, with_dependencies=True):
         script.write_text('#!/bin/sh\nexec "${0%/*}/python" -m mkdocs "$@"\n')
         script.chmod(0o755)
     pip = [sys.executable, "-m", "pip", "--python", programs / "python", "install", "--ignore-installed"]
-    offline = ["--no-deps", "--no-index", "--no-build-isolation"]
+    offline = ["--no-deps", "--no-index", "--no-build-isolation", "--no-compile"]
     subprocess.run([*pip, *offline, source], check=True, capture_output=True)
     return programs
 

@@ -17,7 +17,7 @@ import yaml
 
 from action_runner import run_action
 from github import job_log, stand_in
-from installs import CHECKOUT, copy_package, install, install_wheel
+from installs import CHECKOUT, copy_package, install
 from proof_samples import commit, git, widget
 from sites import serving, write_tree
 
@@ -63,11 +63,6 @@ def workflow_commands(project, name):
     jobs = yaml.safe_load((project / ".github/workflows" / name).read_bytes())["jobs"]
     lines = [step.get("run", "") for job in jobs.values() for step in job["steps"] if "if" not in step]
     return [line for line in lines if line.startswith(("hardwon", "mkdocs"))]
-
-
-@pytest.fixture(scope="module")
-def programs(tmp_path_factory):
-    return install_wheel(tmp_path_factory.mktemp("wheel"), with_dependencies=True)
 
 
 @pytest.fixture

@@ -8,15 +8,9 @@ import pytest
 from commands import hardwon_json
 from hardwon.errors import HardwonError
 from hardwon.sources.starter import write_index
-from installs import install_wheel
 from sites import write_tree
 
 ERROR = "error: externally-managed-environment"
-
-
-@pytest.fixture(scope="module")
-def programs(tmp_path_factory):
-    return install_wheel(tmp_path_factory.mktemp("wheel"), with_dependencies=True)
 
 
 def installed(programs, *arguments, flags=()):
