@@ -29,9 +29,10 @@ quick: .venv/ready
 	$(BIN)/ruff check .
 	$(BIN)/pytest -n auto --quiet $(addprefix tests/,$(QUICK)) --ignore-glob '*/test_limits.py' $(ARGS)
 
+# worksteal gives each worker a long run of files, so few browsers, sites and wheels are set up twice.
 test: lint tools
 	$(BIN)/hardwon check --strict lessons
-	$(BIN)/pytest -n auto
+	$(BIN)/pytest -n auto --dist worksteal
 
 # MaterialX shares Material's package folder, so these are installed apart and put first on the path.
 test-builders: .cache/builders/ready node_modules/.ready tools

@@ -7,7 +7,7 @@ import os
 import subprocess
 import sys
 import threading
-from contextlib import contextmanager
+from contextlib import chdir, contextmanager
 
 #: `make test-builders` runs the site's tests again with another builder and theme.
 MKDOCS = [sys.executable, "-m", os.environ.get("SITE_BUILDER", "mkdocs")]
@@ -51,15 +51,35 @@ def build(project, files, *arguments):
     return project / "site"
 
 
+def build_here(project, files, site_dir="site"):
+    """In this process, which takes a third of the time."""
+    if MKDOCS[-1] != "mkdocs":
+        # ProperDocs takes the place of MkDocs' modules, which only a new process can do.
+        build(project, files, "--site-dir", site_dir)
+        return project / site_dir
+    from mkdocs.commands.build import build as build_site
+    from mkdocs.config import load_config
+    from mkdocs.config.defaults import MkDocsConfig
+
+    write_tree(project, files)
+    with chdir(project):
+        config = load_config(site_dir=str(site_dir))
+        # MkDocs keeps plugins for its preview, and the next build must not inherit their state.
+        MkDocsConfig.plugins.plugin_cache.clear()
+        config.plugins.on_startup(command="build", dirty=False)
+        build_site(config)
+    return project / site_dir
+
+
 class QuietHandler(http.server.SimpleHTTPRequestHandler):
     def log_message(self, *_):
         pass
 
 
 @contextmanager
-def serving(folder):
+def serving(folder, handler=QuietHandler):
     """Gives the URL of a static server for `folder`."""
-    handler = functools.partial(QuietHandler, directory=folder)
+    handler = functools.partial(handler, directory=folder)
     with http.server.ThreadingHTTPServer(("127.0.0.1", 0), handler) as server:
         threading.Thread(target=server.serve_forever, args=(0.05,), daemon=True).start()
         try:

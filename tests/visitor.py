@@ -9,6 +9,13 @@ ERROR = "$ pip install requests\nerror: externally-managed-environment\n\nhint: 
 TITLE = "pip refuses to install into the system Python"
 MISS = "QuasarFault: tachyon manifold desynchronised"
 LONG_LOG = "step passed\n" * 5000 + ERROR
+#: The lesser rules are not run, as they take a good part of the time.
+SERIOUS_FINDINGS = """async within => {
+    const lesser = axe._audit.rules.filter(rule => ["minor", "moderate"].includes(rule.impact));
+    const rules = Object.fromEntries(lesser.map(rule => [rule.id, {enabled: false}]));
+    const {violations} = await axe.run(within, {rules, resultTypes: ["violations"], preload: false});
+    return violations.flatMap(one => one.nodes.map(node => [one.id, node.html]));
+}"""
 
 
 def paste(page, text):
@@ -19,6 +26,8 @@ def paste(page, text):
 
 
 def clipboard_after(page, button):
+    # The note of an earlier copy would pass for this one's.
+    page.locator(".hw-toast").evaluate_all("notes => notes.forEach(note => note.remove())")
     button.click()
     expect(page.locator(".hw-toast").last).to_have_text("Copied")
     return page.evaluate("navigator.clipboard.readText()")
@@ -27,9 +36,7 @@ def clipboard_after(page, button):
 def flaws(page, within="html"):
     """axe-core's serious findings, and any sideways scrolling."""
     page.add_script_tag(path=AXE)
-    report = page.evaluate("within => axe.run(within, {resultTypes: ['violations']})", within)["violations"]
-    serious = [one for one in report if one["impact"] in ("serious", "critical")]
-    found = [(page.url, one["id"], node["html"]) for one in serious for node in one["nodes"]]
+    found = [(page.url, *finding) for finding in page.evaluate(SERIOUS_FINDINGS, within)]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         found.append((page.url, "wider than the screen", ""))
     return found

@@ -1,4 +1,6 @@
 import base64
+import re
+from contextlib import contextmanager
 from types import SimpleNamespace
 
 import pytest
@@ -6,7 +8,7 @@ from playwright.sync_api import expect
 
 from browsers import chromium
 from hardwon.curate.notebook.notebook import Notebook
-from sites import THEME, build, five_lines, lesson, serving
+from sites import THEME, QuietHandler, build, five_lines, lesson, serving
 
 # These need further installs, and have make targets of their own.
 collect_ignore = ["portability"]
@@ -64,10 +66,19 @@ LESSONS = {
 }
 
 
+class Handler(QuietHandler):
+    def end_headers(self):
+        """Tests build a site again within a second, so only files named after their content may be kept."""
+        named = re.search(r"/hardwon/app-|\.[0-9a-f]{8}\.min\.", self.path)
+        self.send_header("Cache-Control", "max-age=3600" if named else "no-store")
+        super().end_headers()
+
+
 @pytest.fixture(scope="session")
 def host(tmp_path_factory):
     folder = tmp_path_factory.mktemp("www")
-    with serving(folder) as url:
+    (folder / "blank.html").write_text('<link rel="icon" href="data:,">')
+    with serving(folder, Handler) as url:
         yield SimpleNamespace(folder=folder, url=url)
 
 
@@ -125,17 +136,48 @@ def browser():
         yield launched
 
 
+@pytest.fixture(scope="module")
+def tab(browser):
+    return open_tab(browser)
+
+
 @pytest.fixture
-def page(browser):
-    """Fails the test on an uncaught error or a request to another host. `page.errors` has the console's."""
-    context = browser.new_context(permissions=["clipboard-read", "clipboard-write"])
-    page = context.new_page()
-    page.errors, page.requests, uncaught = [], [], []
-    page.on("console", lambda message: message.type == "error" and page.errors.append(message.text))
-    page.on("pageerror", lambda error: uncaught.append(error))
-    context.on("request", lambda request: page.requests.append(request))
-    context.route(lambda url: not url.startswith("http://127.0.0.1:"), lambda route: route.abort())
-    yield page
-    context.close()
-    assert uncaught == []
-    assert [request.url for request in page.requests if not request.url.startswith("http://127.0.0.1:")] == []
+def page(tab, host):
+    """The module's tab, as a new one costs more than most tests. Only cached scripts and styles are left."""
+    size = tab.viewport_size
+    with watched(tab):
+        yield tab
+        for routed in (tab, tab.context):
+            routed.unroute_all(behavior="ignoreErrors")
+        tab.context.set_offline(False)
+        # Storage is cleared from a page of the same origin that has no script to write it again.
+        tab.goto(f"{host.url}blank.html")
+        tab.evaluate("sessionStorage.clear(); localStorage.clear()")
+        tab.emulate_media(color_scheme="light", reduced_motion="no-preference")
+        tab.set_viewport_size(size)
+        tab.mouse.move(-1, -1)
+
+
+@pytest.fixture
+def new_page(browser):
+    """For a test that needs an empty cache, or adds a script or a listener to its tab."""
+    tab = open_tab(browser)
+    with tab.context, watched(tab):
+        yield tab
+
+
+def open_tab(browser):
+    tab = browser.new_context(permissions=["clipboard-read", "clipboard-write"]).new_page()
+    tab.on("console", lambda message: message.type == "error" and tab.errors.append(message.text))
+    tab.on("pageerror", lambda error: tab.uncaught.append(error))
+    tab.context.on("request", lambda request: tab.requests.append(request))
+    return tab
+
+
+@contextmanager
+def watched(tab):
+    """Fails the test on an uncaught error or a request to another host. `errors` has the console's."""
+    tab.errors, tab.requests, tab.uncaught = [], [], []
+    yield
+    assert tab.uncaught == []
+    assert [request.url for request in tab.requests if not request.url.startswith("http://127.0.0.1:")] == []

@@ -124,7 +124,7 @@ def test_a_script_that_failed_to_load_is_tried_again(page, site):
     expect(box).to_have_attribute("data-state", "no_match")
 
 
-def test_offline_before_any_search_the_box_says_so(page, site):
-    page.goto(site.url, wait_until="networkidle")
-    page.context.set_offline(True)
-    expect(paste(page, ERROR).get_by_role("status")).to_contain_text("Check your connection")
+def test_offline_before_any_search_the_box_says_so(new_page, site):
+    new_page.goto(site.url, wait_until="networkidle")
+    new_page.context.set_offline(True)
+    expect(paste(new_page, ERROR).get_by_role("status")).to_contain_text("Check your connection")

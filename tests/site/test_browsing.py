@@ -7,7 +7,7 @@ from urllib.parse import unquote, urljoin
 import pytest
 from playwright.sync_api import expect
 
-from sites import build, five_lines, lesson, read_tree
+from sites import build_here, five_lines, lesson, read_tree
 
 PORT = {"errors": ["cannot bind *:{{port}}"], "values": {"port": {"kind": "number", "example": 3000}}}
 
@@ -25,7 +25,7 @@ def files(tmp_path_factory):
     tree = {"mkdocs.yml": five_lines(), **{f"lessons/{name}": text for name, text in lessons.items()}}
     return {
         name: data.decode(errors="replace")
-        for name, data in read_tree(build(tmp_path_factory.mktemp("kb"), tree)).items()
+        for name, data in read_tree(build_here(tmp_path_factory.mktemp("kb"), tree)).items()
     }
 
 

@@ -24,7 +24,7 @@ from hardwon.site.connect import connect_page
 from hardwon.site.settings import Settings
 from hardwon.site.urls import Urls
 from servers import connected
-from sites import build, five_lines, lesson
+from sites import build_here, five_lines, lesson
 from visitor import ERROR, TITLE, clipboard_after
 
 PARSERS = {"json": json.loads, "toml": tomllib.loads, "yaml": yaml.safe_load}
@@ -58,7 +58,10 @@ def test_the_steps_subscribe_search_and_set_up_an_assistant(connect, home):
     assert TITLE in run(*search)
     (home / ".cursor").mkdir()
     run(*shlex.split(copied(connect, "#setup")), "--yes")
-    assert "hardwon" in json.loads((home / ".cursor/mcp.json").read_bytes())["mcpServers"]
+    config = json.loads((home / ".cursor/mcp.json").read_bytes())
+    # A server gets only its entry's variables, and would index the whole starter library.
+    config["mcpServers"]["hardwon"].setdefault("env", {})["HARDWON_STARTER"] = os.environ["HARDWON_STARTER"]
+    (home / ".cursor/mcp.json").write_text(json.dumps(config))
     run("hardwon", "setup", "--verify")
 
 
@@ -118,7 +121,7 @@ def test_every_page_and_the_sitemap_lead_to_health_and_connect(request, name, pr
 def test_lessons_keep_their_addresses(tmp_path):
     names = ("health", "connect", "browse/health", "browse/connect")
     files = {f"lessons/{name}.md": lesson(f"The lesson {name}") for name in names}
-    site = build(tmp_path, {"mkdocs.yml": five_lines(), **files})
+    site = build_here(tmp_path, {"mkdocs.yml": five_lines(), **files})
     for name in names:
         assert f"<h1>The lesson {name}</h1>" in (site / name / "index.html").read_text("utf-8")
     assert "<h1>Library health</h1>" in (site / "_browse/health/index.html").read_text("utf-8")

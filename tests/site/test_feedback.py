@@ -9,7 +9,7 @@ from playwright.sync_api import expect
 from commands import hardwon
 from hardwon.curate.notebook.notebook import Notebook
 from proof_samples import git
-from sites import build, five_lines, lesson, write_tree
+from sites import build_here, five_lines, lesson, write_tree
 from visitor import MISS, clipboard_after, flaws, paste
 
 
@@ -22,8 +22,10 @@ def test_a_failure_goes_by_issue_or_command_and_shows_until_the_fix_is_mended(
 ):
     url, folder = f"{host.url}feedback/", host.folder / "feedback"
     config = with_options(url, "intake_repo: 'https://gitlab.example.com/team/kb'")
-    build(
-        tmp_path, {"mkdocs.yml": config, "lessons/tools/dry pump.md": lesson("The pump is dry")}, "-d", folder
+    build_here(
+        tmp_path,
+        {"mkdocs.yml": config, "lessons/tools/dry pump.md": lesson("The pump is dry")},
+        site_dir=folder,
     )
     page.goto(f"{url}tools/dry pump/")
     page.get_by_role("button", name="This did not work").click()
@@ -38,7 +40,7 @@ def test_a_failure_goes_by_issue_or_command_and_shows_until_the_fix_is_mended(
     page.get_by_role("button", name="This worked").click()
     hardwon(*shlex.split(clipboard_after(page, page.get_by_role("button", name="Copy the command")))[1:])
 
-    build(tmp_path, {}, "-d", folder)
+    build_here(tmp_path, {}, site_dir=folder)
     page.goto(f"{url}browse/health/")
     expect(page.locator("#failed li")).to_contain_text("Failed in 1 of 2 reports")
     page.get_by_role("link", name="1 did not work").click()
@@ -46,7 +48,9 @@ def test_a_failure_goes_by_issue_or_command_and_shows_until_the_fix_is_mended(
     expect(page.locator(".hw-notice")).to_contain_text("This fix failed in 1 of 2 reports")
     assert "quokka" not in page.content()
 
-    build(tmp_path, {"lessons/tools/dry pump.md": lesson("The pump is dry", fix="Prime it.")}, "-d", folder)
+    build_here(
+        tmp_path, {"lessons/tools/dry pump.md": lesson("The pump is dry", fix="Prime it.")}, site_dir=folder
+    )
     assert "failed in" not in (folder / "tools/dry pump/index.html").read_text("utf-8")
 
 
@@ -61,7 +65,7 @@ def test_on_github_the_issue_names_the_lesson_and_the_outcome(page, site):
 def test_init_gives_the_site_a_contact_and_a_place_to_get_hardwon(page, host, tmp_path):
     source = "git+https://ann:word@github.com/example/hardwon.git@v1"
     hardwon("init", tmp_path, "--contact", "Ann <ann@example.com>", "--install-source", source)
-    build(tmp_path, {}, "-d", host.folder / "made")
+    build_here(tmp_path, {}, site_dir=host.folder / "made")
     page.goto(f"{host.url}made/browse/connect/")
     expect(page.locator("#install pre")).to_have_text(
         "uv tool install git+https://github.com/example/hardwon.git@v1"

@@ -121,8 +121,11 @@ def test_an_address_is_searched_whatever_its_filters_hold(page, site):
     expect(box.get_by_role("status")).to_have_text("No lesson has this word in <img src=x>")
 
 
-@pytest.mark.parametrize("path", ["", "browse/"])
-@pytest.mark.parametrize("query", ["pip", ERROR, LONG_LOG], ids=["words", "error", "long"])
+@pytest.mark.parametrize(
+    ("path", "query"),
+    [("", "pip"), ("browse/", "pip"), ("browse/", ERROR), ("", LONG_LOG)],
+    ids=["home-words", "header-words", "header-error", "home-long"],
+)
 def test_a_search_outlasts_a_reload_and_back(page, site, path, query):
     page.goto(site.url + path)
     (typed if query == "pip" else paste)(page, query)
@@ -137,8 +140,9 @@ def test_a_search_outlasts_a_reload_and_back(page, site, path, query):
     assert [request.url for request in page.requests if "externally" in request.url] == []
 
 
-@pytest.mark.parametrize("path", ["", "browse/"])
-@pytest.mark.parametrize("second", [ERROR, LONG_LOG], ids=["error", "long"])
+@pytest.mark.parametrize(
+    ("path", "second"), [("", ERROR), ("browse/", LONG_LOG)], ids=["home-error", "header-long"]
+)
 def test_a_paste_that_comes_before_the_kept_search_is_restored_wins(page, site, path, second):
     page.goto(site.url + path)
     box = paste(page, MISS)

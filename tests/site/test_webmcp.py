@@ -79,22 +79,23 @@ def test_bad_input_comes_back_as_a_value(call):
         assert message in call(name, **arguments)["error"]
 
 
-def test_an_older_browser_gets_the_tools_on_navigator(page, site):
-    page.add_init_script(
+def test_an_older_browser_gets_the_tools_on_navigator(new_page, site):
+    new_page.add_init_script(
         """delete Document.prototype.modelContext;
         window.names = [];
         navigator.modelContext = {registerTool: tool => names.push(tool.name)};"""
     )
-    page.goto(site.url)
-    assert sorted(page.evaluate("names")) == NAMES
+    new_page.goto(site.url)
+    assert sorted(new_page.evaluate("names")) == NAMES
 
 
-def test_a_name_that_the_page_has_taken_costs_only_that_tool(page, site):
-    page.add_init_script(
+def test_a_name_that_the_page_has_taken_costs_only_that_tool(new_page, site):
+    new_page.add_init_script(
         "document.modelContext.registerTool({name: 'get_lesson', description: 'Ours', execute() {}})"
     )
-    with page.expect_console_message(lambda message: "get_lesson is not offered" in message.text):
-        page.goto(site.url)
+    with new_page.expect_console_message(lambda message: "get_lesson is not offered" in message.text):
+        new_page.goto(site.url)
     assert (
-        sorted(page.evaluate("document.modelContext.getTools().then(all => all.map(t => t.name))")) == NAMES
+        sorted(new_page.evaluate("document.modelContext.getTools().then(all => all.map(t => t.name))"))
+        == NAMES
     )
