@@ -35,7 +35,8 @@ def clipboard_after(page, button):
 
 def flaws(page, within="html"):
     """axe-core's serious findings, and any sideways scrolling."""
-    page.add_script_tag(path=AXE)
+    if not page.evaluate("Boolean(window.axe)"):
+        page.evaluate(AXE.read_text("utf-8") + ";0")
     found = [(page.url, *finding) for finding in page.evaluate(SERIOUS_FINDINGS, within)]
     if page.evaluate("document.documentElement.scrollWidth > innerWidth"):
         found.append((page.url, "wider than the screen", ""))

@@ -41,12 +41,14 @@ def test_pages_inside_a_documentation_site(screen, docs_site):
 
 @pytest.mark.parametrize("path", ["", "browse/tag/"], ids=["home", "header"])
 def test_states_of_search(screen, site, path):
+    """Only the box is checked, as `test_pages` has the pages around it."""
     found = []
+    screen.goto(site.url + path)
     for query, state in [(ERROR, "match"), (MISS, "no_match"), (LONG_LOG, "match")]:
-        screen.goto(site.url + path)
+        screen.keyboard.press("Escape")
         box = paste(screen, query)
         expect(box).to_have_attribute("data-state", state)
-        found += flaws(screen)
+        found += flaws(screen, within=".hw-search")
     assert screen.errors == []
     box.locator("textarea").fill(MISS)
     box.get_by_role("button", name="Remove this log").click()
@@ -54,4 +56,4 @@ def test_states_of_search(screen, site, path):
     screen.context.route("**/hardwon/index.json", lambda route: route.abort())
     screen.reload()
     expect(screen.locator(".hw-search[data-state=failed]")).to_be_visible()
-    assert found + flaws(screen) == []
+    assert found + flaws(screen, within=".hw-search") == []
