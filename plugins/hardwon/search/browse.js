@@ -66,15 +66,20 @@ async function listFor(lookups, question, text, limit, allowed) {
   const telling = words.filter((term) => !analyser.common.has(term.text));
   const wanted = telling.length ? telling : words;
   const counts = new Uint8Array(index.count);
+  let found = 0;
+  /** The lessons with that many of the words. @type {number[]} */
+  let numbers = [];
   for (const { text: word, alternatives } of wanted) {
-    for (const number of new Set([word, ...alternatives.keys()].flatMap(holders))) if (allowed(number)) counts[number]++;
+    for (const number of alternatives.size ? new Set([word, ...alternatives.keys()].flatMap(holders)) : holders(word)) {
+      if (!allowed(number)) continue;
+      if (++counts[number] > found) [found, numbers] = [counts[number], []];
+      if (counts[number] === found) numbers.push(number);
+    }
   }
-  const found = counts.reduce((a, b) => Math.max(a, b), 0);
   // One word of two in common is chance.
   if (2 * found <= wanted.length) return { words: wanted.length, found: 0, total: 0, lessons: [] };
-  const numbers = [...counts.keys()].filter((number) => counts[number] === found);
-  const scores = scoresOf(terms, postings, index.count);
-  const best = numbers.sort((a, b) => scores[b] - scores[a]).slice(0, limit);
+  const scores = scoresOf(numbers, terms, postings, index.count);
+  const best = numbers.sort((a, b) => scores[b] - scores[a] || a - b).slice(0, limit);
   const said = new Set(terms.flatMap((term) => [term.text, ...term.alternatives.keys()]));
   const lessons = (await index.headings(best)).map(([title, domain, evidence_level, url, retired], place) => {
     const parts = analyser.tokens(title).flatMap((token) => token.parts);
@@ -86,18 +91,21 @@ async function listFor(lookups, question, text, limit, allowed) {
   return { words: wanted.length, found, total: numbers.length, lessons };
 }
 
-/** BM25 for every lesson. @param {import("./query.js").Term[]} terms @param {Map<string, import("./index.js").Postings>} postings @param {number} count */
-function scoresOf(terms, postings, count) {
+/**
+ * BM25, by lesson number.
+ * @param {number[]} numbers @param {import("./query.js").Term[]} terms
+ * @param {Map<string, import("./index.js").Postings>} postings @param {number} count
+ */
+function scoresOf(numbers, terms, postings, count) {
   /** @param {string} text */
   const rarity = (text) => Math.log(1 + count / (postings.get(text)?.numbers.length || 1));
   const scores = new Float64Array(count);
   for (const term of terms) {
-    const gains = new Float64Array(count);
-    for (const [text, worth] of new Map([[term.text, 1], ...term.alternatives])) {
-      const [held, unit] = [postings.get(text), term.weight * worth * Math.min(rarity(term.text), rarity(text))];
-      held?.numbers.forEach((number) => (gains[number] = Math.max(gains[number], unit * held.strengths[number])));
-    }
-    gains.forEach((gain, number) => (scores[number] += gain));
+    const forms = [...new Map([[term.text, 1], ...term.alternatives])].map(([text, worth]) => ({
+      strengths: postings.get(text)?.strengths,
+      unit: term.weight * worth * Math.min(rarity(term.text), rarity(text)),
+    }));
+    for (const number of numbers) scores[number] += Math.max(...forms.map(({ strengths, unit }) => unit * (strengths?.[number] ?? 0)));
   }
   return scores;
 }

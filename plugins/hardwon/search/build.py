@@ -156,6 +156,7 @@ def site_files(
         "base_url": base_url,
         "cards_per_shard": CARDS_PER_SHARD,
         "headings_per_shard": HEADINGS_PER_SHARD,
+        "by_first_word": True,
         "settings": settings,
         "tables": listing,
     }
@@ -204,11 +205,13 @@ _json = json.JSONEncoder(ensure_ascii=False, separators=(",", ":")).encode
 
 def _shards(table: Mapping[str, str]) -> list[bytes]:
     """The values are JSON already."""
-    size = sum(map(len, table)) + sum(map(len, table.values())) + 4 * len(table)
+    size = sum((len(key) + len(value) + 4) * (2 if " " in key else 1) for key, value in table.items())
     count = min(len(table), -(-size // SHARD_BYTES))
     shards: list[list[str]] = [[] for _ in range(count)]
     for key in table:
-        shards[index.shard_of(key, count)].append(key)
+        # Readers that do not know `by_first_word` look in the key's own shard.
+        for number in {index.shard_of(key, count), index.shard_of(index.first_word(key), count)}:
+            shards[number].append(key)
     return [
         f"{{{','.join(f'{_json(key)}:{table[key]}' for key in sorted(keys))}}}".encode() for keys in shards
     ]

@@ -54,7 +54,9 @@ export class Index {
   async lookup(table, keys) {
     const { shards } = this.#manifest.tables[table];
     const wanted = shards ? [...keys] : [];
-    const holders = await Promise.all(wanted.map((key) => this.#shard(table, crc32(key) % shards)));
+    /** @param {string} key */
+    const filedUnder = (key) => (this.#manifest.by_first_word ? key.split(" ")[0] : key);
+    const holders = await Promise.all(wanted.map((key) => this.#shard(table, crc32(filedUnder(key)) % shards)));
     return new Map(wanted.flatMap((key, n) => (Object.hasOwn(holders[n], key) ? [[key, holders[n][key]]] : [])));
   }
 

@@ -8,6 +8,7 @@
     catalog      "" -> every lesson, as `list` shows it
 
 On a site each table is cut into shards by a hash of the key, and its files are named by a hash of it all.
+A phrase is also in the shard of its first word, which a query fetches anyway.
 """
 
 import json
@@ -65,6 +66,10 @@ def shard_of(key: str, shards: int) -> int:
     return zlib.crc32(key.encode()) % shards
 
 
+def first_word(key: str) -> str:
+    return key.partition(" ")[0]
+
+
 def shard_name(table: str, number: int, digest: str) -> str:
     return f"{FOLDER}/{table}/{number}-{digest}.json"
 
@@ -96,6 +101,7 @@ class ShardedIndex:
             self.settings: Settings = fields["settings"]
             self.base_url: str = fields["base_url"]
             self._cards_per_shard: int = fields["cards_per_shard"]
+            self._by_first_word = fields.get("by_first_word") is True
             self._sizes = {name: int(table["shards"]) for name, table in fields["tables"].items()}
             self._hashes = {name: table["hash"] for name, table in fields["tables"].items()}
             whole = all((name + digest).isalnum() for name, digest in self._hashes.items())
@@ -111,7 +117,8 @@ class ShardedIndex:
     def lookup(self, table: str, keys: Iterable[str]) -> dict[str, list[Any]]:
         count = self._sizes[table]
         keys = list(keys) if count else []
-        shards = self._shards(table, [shard_of(key, count) for key in keys], dict)
+        filed_under = map(first_word, keys) if self._by_first_word else keys
+        shards = self._shards(table, [shard_of(key, count) for key in filed_under], dict)
         found = {key: shard[key] for key, shard in zip(keys, shards, strict=True) if key in shard}
         for rows in found.values() if table in _ROWS else ():
             self._check(table, rows)

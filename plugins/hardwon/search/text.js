@@ -59,11 +59,14 @@ export class Analyser {
   stem(word) {
     if (!/^[a-z]{4,}$/.test(word)) return word;
     this.#suffixes.forEach((rules, step) => {
-      const [ending, replacement] = rules.find(([ending]) => word.endsWith(ending)) ?? [];
-      const root = ending ? word.slice(0, -ending.length) + replacement : word;
+      const rule = rules.find((one) => word.endsWith(one[0]));
+      if (!rule) return;
+      const root = word.slice(0, -rule[0].length) + rule[1];
       if (root.length >= SHORTEST_ROOTS[step] && /[aeiouy]/.test(root)) word = root;
     });
-    return word.replace(/(?<=...)e$/, "").replace(/(?<=..)y$/, "i").replace(/(?<=..(.))\1$/, "");
+    if (word.length > 3 && word.endsWith("e")) word = word.slice(0, -1);
+    if (word.length > 2 && word.endsWith("y")) word = `${word.slice(0, -1)}i`;
+    return word.length > 3 && word.at(-1) === word.at(-2) ? word.slice(0, -1) : word;
   }
 
   /** @type {(written: string) => Token} */

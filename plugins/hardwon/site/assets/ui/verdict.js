@@ -18,8 +18,9 @@ const FEW_WORDS = 4;
 const EXACT = 0.95;
 const NO_ANSWER = { status: "no_match", failures: [], results: [], ambiguous: false, related: [], intake: null };
 
+// Not toLocaleString, whose first call takes as long as a search.
 /** @type {(count: number, noun: string) => string} */
-export const counted = (count, noun) => `${count.toLocaleString("en")} ${noun}${count === 1 ? "" : "s"}`;
+export const counted = (count, noun) => `${String(count).replace(/\B(?=(\d{3})+$)/g, ",")} ${noun}${count === 1 ? "" : "s"}`;
 
 /** @type {(action: string, label: string) => HTMLElement} */
 export const actionButton = (action, label) => element("button", { type: "button", class: "hw-button", "data-hw-do": action }, label);
