@@ -6,6 +6,7 @@ import pytest
 
 import hardwon
 from hardwon.lessons.model import Lesson
+from hardwon.search.index import ShardedIndex
 from installs import install_wheel
 from libraries import LESSONS, folder_of, js_answers, publish, write_index
 from sites import read_tree, serving
@@ -23,6 +24,22 @@ def test_every_lesson_is_found_by_its_title(tmp_path, count):
     library = hardwon.open(tmp_path)
     for number in [*range(min(count, 5)), *range(5, count, 199)]:
         assert library.search(titles[number]).results[0].id == f"d/{number}"
+
+
+def test_a_phrase_is_found_whether_or_not_the_reader_looks_by_its_first_word(tmp_path):
+    write_index(tmp_path, [Lesson(f"d/{n}", f"Build b{n}x fails", "d") for n in range(300)])
+    manifest = json.loads((tmp_path / "hardwon/index.json").read_bytes())
+    phrases = [f"build b{n}x" for n in range(300)]
+    files = {}
+    for by_first_word in (True, False):
+        read = files[by_first_word] = []
+        index = ShardedIndex(
+            json.dumps({**manifest, "by_first_word": by_first_word}).encode(),
+            lambda names, read=read: read.extend(names) or [(tmp_path / name).read_bytes() for name in names],
+            "site",
+        )
+        assert list(index.postings(phrases)) == phrases
+    assert len(files[True]) == 1 < len(files[False])
 
 
 def test_a_folder_a_built_site_and_a_url_agree(tmp_path, small_site):

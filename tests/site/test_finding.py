@@ -50,6 +50,26 @@ def test_a_list_starts_no_worker_and_fetches_no_card(page, site):
     assert [request.url for request in page.requests if "/cards/" in request.url] == []
 
 
+@pytest.mark.parametrize("saves_data", [False, True])
+def test_all_headings_are_fetched_once_the_words_change(new_page, site, saves_data):
+    def fetched(table):
+        return sum(f"/{table}/" in request.url for request in new_page.requests)
+
+    if saves_data:
+        new_page.add_init_script("Object.defineProperty(navigator, 'connection', {value: {saveData: true}})")
+    new_page.goto(site.url)
+    box = paste(new_page, "system python")
+    expect(box.locator(".hw-found strong").first).to_have_text(TITLE)
+    assert fetched("allheadings") == 0
+    box.locator("textarea").fill("")
+    paste(new_page, "sourdough starter")
+    expect(box.get_by_role("status")).to_contain_text("No lesson has")
+    before = fetched("headings")
+    paste(new_page, "widget stalls")
+    expect(box.locator(".hw-found strong").last).to_have_text("Widget 07 stalls")
+    assert (fetched("allheadings"), fetched("headings") > before) == (not saves_data, saves_data)
+
+
 def test_words_that_are_a_title_get_its_fix(page, site):
     page.goto(site.url)
     expect(typed(page, "widget 07 stalls").locator(".hw-results")).to_contain_text("Widget 07 stalls")
