@@ -2,13 +2,18 @@
 
 import atexit
 import functools
+import os
 import shutil
 import subprocess
 import sys
 import sysconfig
 import tempfile
+import tomllib
 import venv
+from importlib.metadata import distribution
 from pathlib import Path
+
+from packaging.requirements import Requirement
 
 CHECKOUT = Path(__file__).parents[1]
 
@@ -23,10 +28,27 @@ def _wheel():
     folder = Path(tempfile.mkdtemp(prefix="hardwon-wheel-"))
     atexit.register(shutil.rmtree, folder)
     copy_package(folder / "source")
-    build = [sys.executable, "-m", "build", "--wheel", "--no-isolation", "--outdir", folder]
-    subprocess.run([*build, folder / "source"], check=True, capture_output=True)
+    # As pip and uv build it: with no package but those that the build asks for.
+    project = tomllib.loads((CHECKOUT / "pyproject.toml").read_text("utf-8"))
+    _borrow(project["build-system"]["requires"], folder / "packages")
+    build = [sys.executable, "-S", "-m", "hatchling", "build", "--target", "wheel", "--directory", folder]
+    env = {**os.environ, "PYTHONPATH": str(folder / "packages")}
+    done = subprocess.run(build, cwd=folder / "source", env=env, capture_output=True, text=True)
+    assert done.returncode == 0, done.stderr
     (wheel,) = folder.glob("*.whl")
     return wheel
+
+
+def _borrow(requirements, folder):
+    """Links the installed packages, and those that they need, into `folder`."""
+    folder.mkdir(exist_ok=True)
+    for wanted in map(Requirement, requirements):
+        if not wanted.marker or wanted.marker.evaluate({"extra": ""}):
+            package = distribution(wanted.name)
+            for name in {file.parts[0] for file in package.files}:
+                if not (folder / name).exists():
+                    (folder / name).symlink_to(package.locate_file(name))
+            _borrow(package.requires or (), folder)
 
 
 def install(folder, source, with_dependencies=True):
