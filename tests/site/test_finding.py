@@ -58,15 +58,15 @@ def test_all_headings_are_fetched_once_the_words_change(new_page, site, saves_da
     if saves_data:
         new_page.add_init_script("Object.defineProperty(navigator, 'connection', {value: {saveData: true}})")
     new_page.goto(site.url)
-    box = paste(new_page, "system python")
-    expect(box.locator(".hw-found strong").first).to_have_text(TITLE)
+    box = paste(new_page, "widget stalls")
+    expect(box.locator(".hw-found a")).to_have_count(8)
     assert fetched("allheadings") == 0
     box.locator("textarea").fill("")
     paste(new_page, "sourdough starter")
     expect(box.get_by_role("status")).to_contain_text("No lesson has")
     before = fetched("headings")
-    paste(new_page, "widget stalls")
-    expect(box.locator(".hw-found strong").last).to_have_text("Widget 07 stalls")
+    paste(new_page, "hostile script")
+    expect(box.locator(".hw-found strong").first).to_contain_text("Hostile")
     assert (fetched("allheadings"), fetched("headings") > before) == (not saves_data, saves_data)
 
 

@@ -18,9 +18,11 @@ MAX_TAGS = 200_000
 #: The cleaner's time grows with the square of the depth.
 MAX_DEPTH = 50
 
-# A "<" that this noncharacter follows starts no tag. An autolink is left as it is.
+# After a "<" or a "[", this noncharacter keeps a tag or a footnote from starting. An autolink is left alone.
 _DEFUSED = "\ufdd0"
 _TAG_START = re.compile(r"<(?=[A-Za-z/!?])(?![A-Za-z][\w+.-]{1,31}:[^\s<>]*+>|\w[\w+.-]*+@[\w.-]++>)")
+_FOOTNOTE = re.compile(r"\[(\^[^\s\[\]]*+\]?)(:?)")
+_USER_IN_URL = re.compile(r'(://[^\s<]{0,200})<a href="mailto:[^"]*">([^<]*)</a>')
 _LEFT_BY_DEFUSING = re.compile("\ufdd0|%EF%B7%90")
 
 _CALLOUTS = {"important": "info", "caution": "danger", "error": "danger", "hint": "tip"} | {
@@ -39,11 +41,20 @@ class TooMuchMarkupError(Exception):
 def to_html(markdown: str) -> str:
     if "!!! " in markdown or "???" in markdown:
         markdown = "\n".join(_admonitions_as_alerts(markdown.split("\n")))
-    markdown = _TAG_START.sub("<" + _DEFUSED, markdown)
+    markdown = _only_defined_footnotes(_TAG_START.sub("<" + _DEFUSED, markdown))
     html: str = multimark.markdown_to_html(markdown, footnotes=True, extensions=_EXTENSIONS, options=_OPTIONS)
     if html.count("<") > MAX_TAGS:
         raise TooMuchMarkupError
-    return _with_callouts(_LEFT_BY_DEFUSING.sub("", html) if _DEFUSED in markdown else html)
+    html = _LEFT_BY_DEFUSING.sub("", html) if _DEFUSED in markdown else html
+    return _with_callouts(_USER_IN_URL.sub(r"\1\2", html))
+
+
+def _only_defined_footnotes(markdown: str) -> str:
+    """The parser garbles other text that starts like one, such as a `[^a-z]` that wraps."""
+    defined = {label.lower() for label, colon in _FOOTNOTE.findall(markdown) if colon and label[-1] == "]"}
+    return _FOOTNOTE.sub(
+        lambda one: one[0] if one[1].lower() in defined else f"[{_DEFUSED}{one[0][1:]}", markdown
+    )
 
 
 def _admonitions_as_alerts(lines: list[str]) -> Iterator[str]:
@@ -55,7 +66,7 @@ def _admonitions_as_alerts(lines: list[str]) -> Iterator[str]:
     def quoted(line: str) -> str:
         for column, is_admonition in reversed(containers):
             if is_admonition:
-                line = f"{' ' * (column - 4)}> {line.expandtabs(4)[column:]}"
+                line = f"{' ' * (column - 4)}> {_from_column(line, column)}"
         return line
 
     for number, line in enumerate(lines):
@@ -66,6 +77,7 @@ def _admonitions_as_alerts(lines: list[str]) -> Iterator[str]:
         is_code = number in code or indent >= 4 + (containers[-1][0] if containers else 0)
         if not is_code and (opening := _ADMONITION.fullmatch(line.expandtabs(4))):
             kind, in_quotes, bare = opening.groups()
+            yield quoted("")
             containers.append((indent + 4, True))
             title = bare if in_quotes is None else in_quotes or _UNTITLED
             yield from map(quoted, (f"{' ' * (indent + 4)}[!{kind}] {title}", ""))
@@ -75,6 +87,14 @@ def _admonitions_as_alerts(lines: list[str]) -> Iterator[str]:
                 containers.append((item.end(), False))
         if len(containers) > MAX_DEPTH:
             raise TooMuchMarkupError
+
+
+def _from_column(line: str, column: int) -> str:
+    """Later tabs stay, as a Makefile needs them."""
+    at = 0
+    while at < len(line) and len(line[:at].expandtabs(4)) < column:
+        at += 1
+    return line[at:]
 
 
 def _with_callouts(html: str) -> str:
@@ -89,7 +109,7 @@ def _with_callouts(html: str) -> str:
             raise TooMuchMarkupError
         if not kind:
             return quote[0]
-        title = title.strip() or kind.title()
+        title = title.removesuffix("<br />").strip() or kind.title()
         heading = "" if title == escape(_UNTITLED) else f'<p class="admonition-title">{title}</p>'
         start = f'<div class="admonition {_CALLOUTS.get(kind.lower(), "note")}">{heading}\n'
         return start if paragraph_end else start + "<p>"
