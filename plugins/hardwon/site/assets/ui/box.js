@@ -4,8 +4,8 @@ import { recall, remember } from "./address.js";
 import { FilterLists } from "./filters.js";
 import { share } from "./share.js";
 import { ask } from "./site.js";
-import { actionButton, answerLayout, counted, PAGE_OF_LESSONS, verdictOn } from "./verdict.js";
-import { expectMoreWords, openForWords, redacted } from "./words.js";
+import { actionButton, answerLayout, counted, isFewWords, PAGE_OF_LESSONS, verdictOn } from "./verdict.js";
+import { expectMoreWords, listingOf, openForWords, redacted } from "./words.js";
 
 const TYPING_PAUSE_MS = 140;
 const NO_FILTERS = { domain: "", min_evidence: "" };
@@ -202,6 +202,11 @@ function start(box) {
     stops[at + (down ? 1 : -1)]?.focus();
   }
 
+  // A head start: the index is fetched while the browser puts the words in and lays out the box.
+  input.addEventListener("paste", ({ clipboardData }) => {
+    const text = clipboardData?.getData("text/plain");
+    if (text && isFewWords(text)) listingOf(text, filters.chosen, PAGE_OF_LESSONS).catch(() => {});
+  });
   input.addEventListener("input", (event) => {
     clearTimeout(timer);
     latest++;

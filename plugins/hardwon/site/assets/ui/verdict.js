@@ -27,11 +27,14 @@ export const actionButton = (action, label) => element("button", { type: "button
 
 export const answerLayout = () => import("./answer.js");
 
+/** @param {string} query */
+export const isFewWords = (query) => isWords(query) && query.trim().split(/\s+/).length <= FEW_WORDS;
+
 /** @type {(query: string, pasted: boolean, filters: import("./address.js").Filters, limit: number) => Promise<Verdict>} */
 export async function verdictOn(query, pasted, filters, limit) {
   const isLog = query.trim().includes("\n");
-  const isFew = !isLog && query.trim().split(/\s+/, FEW_WORDS + 1).length <= FEW_WORDS;
-  const isListed = isWords(query) && (isFew || !pasted);
+  const isFew = isFewWords(query);
+  const isListed = isFew || (isWords(query) && !pasted);
   const [listing, clean] = await Promise.all([
     isListed ? listingOf(query, filters, limit) : null,
     // What was pasted never goes in the address, so it is redacted only when it is shared.
