@@ -155,6 +155,12 @@ def test_a_page_nested_too_deeply_shows_its_source(nested):
     assert "too much markup" in html(nested)
 
 
+def test_many_lines_inside_deep_admonitions_show_their_source(monkeypatch):
+    monkeypatch.setattr(renderer, "MAX_TAGS", 300)
+    nested = "".join(f"{'    ' * n}!!! tip\n" for n in range(10))
+    assert ["too much markup" in html(nested + "\n" * count) for count in (1, 100)] == [False, True]
+
+
 def test_no_mixture_of_markup_loses_text_or_makes_a_tag_of_it():
     pieces = [*"<>&*`\n\t-", "\n\n", "    ", "> ", "<b", "<!--", "<?", "</", "!!! tip\n", "[!TIP]", "\ufdd3"]
     pieces += ["<script>", "<a:b>", "<x@example.com>", " onload=x", "# ", "\n```\n", "\n", "\\"]

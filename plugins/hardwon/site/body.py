@@ -106,12 +106,13 @@ def _signalled(markdown: str, marks: Marks) -> str:
     for block in found.blocks:
         if block.section != "reproduction" and is_example(block, fixture):
             lines[block.line] += " " + (_FIXTURE_EXAMPLE if fixture and block.role else _EXAMPLE)
-    for heading in found.spans.get("reproduction", ())[:1]:
-        end = heading.until
-        before, inside, after = map("\n".join, (lines[: heading.end], lines[heading.end : end], lines[end:]))
-        # A reproduction's values are its own, so the reader's stay out of it.
-        return "\n\n".join((marks.tokenised(before), _FOLD_START, inside, _FOLD_END, marks.tokenised(after)))
-    return marks.tokenised("\n".join(lines))
+    if "reproduction" not in found.spans:
+        return marks.tokenised("\n".join(lines))
+    heading = found.spans["reproduction"][0]
+    start, end = heading.end, heading.until
+    before, inside, after = map("\n".join, (lines[:start], lines[start:end], lines[end:]))
+    # A reproduction's values are its own, so the reader's stay out of it.
+    return "\n\n".join((marks.tokenised(before), _FOLD_START, inside, _FOLD_END, marks.tokenised(after)))
 
 
 def _code_block(block: re.Match[str]) -> str:

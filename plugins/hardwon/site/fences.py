@@ -34,7 +34,7 @@ def render_fence(info: str, code: str, example: str = "") -> str:
     language = _LANGUAGE.match(words[0]) if words else None
     lexer = _lexer(language[0]) if language and len(code) <= _LONGEST_HIGHLIGHTED else None
     html = highlight(code, lexer, _FORMATTER) if lexer else escape(code)
-    # A third of a command's tags would be these, which no style uses.
+    # Most of a command's tags would be these, which no style uses.
     html = html.replace('<span class="w"> </span>', " ")
     # "no-copy" keeps Material from adding a second button.
     return (

@@ -4,6 +4,7 @@ So every tag of the result is the renderer's own, in one spelling, and plain exp
 """
 
 import re
+from bisect import bisect_left
 from collections.abc import Iterator
 from html import escape
 
@@ -69,13 +70,15 @@ def _admonitions_as_alerts(lines: list[str]) -> Iterator[str]:
                 line = f"{' ' * (column - 4)}> {_from_column(line, column)}"
         return line
 
+    steps = 0
     for number, line in enumerate(lines):
-        indent = len(line.expandtabs(4)) - len(line.expandtabs(4).lstrip(" "))
+        spaced = line.expandtabs(4)
+        indent = len(spaced) - len(spaced.lstrip(" "))
         while containers and line.strip() and indent < containers[-1][0]:
             if containers.pop()[1]:
                 yield quoted("")
         is_code = number in code or indent >= 4 + (containers[-1][0] if containers else 0)
-        if not is_code and (opening := _ADMONITION.fullmatch(line.expandtabs(4))):
+        if not is_code and (opening := _ADMONITION.fullmatch(spaced)):
             kind, in_quotes, bare = opening.groups()
             yield quoted("")
             containers.append((indent + 4, True))
@@ -85,16 +88,15 @@ def _admonitions_as_alerts(lines: list[str]) -> Iterator[str]:
             yield quoted(line)
             if not is_code and (item := _LIST_ITEM.match(line)):
                 containers.append((item.end(), False))
-        if len(containers) > MAX_DEPTH:
+        # Even a blank line costs a step for each container that is open.
+        steps += len(containers)
+        if len(containers) > MAX_DEPTH or steps > MAX_TAGS:
             raise TooMuchMarkupError
 
 
 def _from_column(line: str, column: int) -> str:
     """Later tabs stay, as a Makefile needs them."""
-    at = 0
-    while at < len(line) and len(line[:at].expandtabs(4)) < column:
-        at += 1
-    return line[at:]
+    return line[bisect_left(range(column), column, key=lambda at: len(line[:at].expandtabs(4))) :]
 
 
 def _with_callouts(html: str) -> str:
