@@ -169,6 +169,8 @@ def test_a_lesson_copies_its_fix_and_its_markdown(reader, site):
         reader.driver.find_element(By.CSS_SELECTOR, button).click()
         assert reader.sees(".hw-toast", "o").text == "Copied"
         assert reader.clipboard() == copied
+        # The box keeps a paste once it has answered, and would open again over the next page.
+        reader.sees(".hw-search:is([data-state=match], [data-state=no_match])")
         reader.driver.execute_script("sessionStorage.clear()")
 
 
